@@ -1,0 +1,1 @@
+"""What a suite does not catch, and what changed between two runs."""

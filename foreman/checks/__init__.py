@@ -1,0 +1,1 @@
+"""Paths and operators: the language of assertions and of Gate rules."""

@@ -1,0 +1,126 @@
+"""JSONPath through jsonpath-ng, kept to the parts that can be checked against a schema."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from jsonpath_ng.ext import parse
+
+from foreman.checks.places import CheckError, Place
+from foreman.files.document import Document
+from foreman.files.errors import suggest
+from foreman.files.values import Json, Steps
+from foreman.schemas.shape import Shape, reachable
+
+_LENGTH = Place((Shape(Document("", None).root, types=("integer",)),))
+_SUPPORTED = "Paths may use fields, indexes, slices, `*`, `..`, filters with comparisons, and `len`."
+
+
+def parse_jsonpath(text: str, root: Place) -> tuple[Place, Steps | None, Callable[[Json], list[Json]] | None]:
+    """Where the path leads; and its steps if it names one value, or else a function that finds its matches."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            tree = parse(text)
+    except Exception as error:  # besides its own errors, the parser lets through whatever its helpers raise
+        raise CheckError(f"this is not valid JSONPath: {str(error).rstrip('.')}.") from None
+    place = _follow(tree, root, root)
+    if (steps := _steps(tree)) is not None:
+        return place, steps, None
+
+    def search(value: Json) -> list[Json]:
+        try:
+            return [match.value for match in tree.find(value)]
+        except (TypeError, ValueError, LookupError) as error:
+            raise CheckError(f"cannot be searched for in this answer ({error})") from None
+
+    return place, None, search
+
+
+def _steps(node: Any) -> Steps | None:
+    match type(node).__name__:
+        case "Root":
+            return ()
+        case "Fields" if len(node.fields) == 1 and node.fields[0] != "*":
+            return tuple(node.fields)
+        case "Index" if len(node.indices) == 1:
+            return tuple(node.indices)
+        case "Child" if type(node.right).__name__ != "Root":
+            left, right = _steps(node.left), _steps(node.right)
+            return None if left is None or right is None else left + right
+    return None
+
+
+def _follow(node: Any, here: Place, root: Place) -> Place:
+    match type(node).__name__:
+        case "Root":
+            return root
+        case "This":
+            return here
+        case "Child":
+            return _follow(node.right, _follow(node.left, here, root), root)
+        case "Fields":
+            return _either([here.field(name) for name in node.fields])
+        case "Index":
+            return _either([here.item(index) for index in node.indices])
+        case "Slice":
+            return here.item()
+        case "Wildcard":
+            return _members(here)
+        case "Descendants":
+            return _descend(node, here, root)
+        case "Filter":
+            for condition in node.expressions:
+                _check_condition(condition, _members(here), root)
+            return _members(here)
+        case "Len":
+            return _LENGTH
+    raise CheckError(f"`{node}` is not supported. {_SUPPORTED}")
+
+
+def _members(place: Place) -> Place:
+    return place.members() if place.allows("object") or not place.allows("array") else place.item()
+
+
+def _either(places: list[Place]) -> Place:
+    shapes = tuple(shape for place in places for shape in place.shapes) if all(p.shapes for p in places) else ()
+    return Place(shapes, any(place.optional for place in places), any(place.within_prose for place in places))
+
+
+def _descend(node: Any, here: Place, root: Place) -> Place:
+    if "Descendants" in repr(node.left) + repr(node.right):
+        raise CheckError("`..` may stand once in a path.")
+    start = _follow(node.left, here, root)
+    below = Place(tuple(shape for shape in reachable(start.shapes) if shape.fields or "array" in shape.types))
+    first = node.right
+    while type(first).__name__ == "Child":
+        first = first.left
+    for name in getattr(first, "fields", ()):
+        if start.shapes and name not in below.names:
+            raise CheckError(f"unknown field '{name}'. {suggest(name, below.names)}")
+    return _follow(node.right, below, root)
+
+
+def _check_condition(node: Any, here: Place, root: Place) -> None:
+    name = type(node).__name__
+    if name in ("And", "Or", "Not"):
+        for operand in getattr(node, "operands", None) or [node.operand]:
+            _check_condition(operand, here, root)
+    elif name != "Expression":
+        raise CheckError(f"`{node}` is not supported. {_SUPPORTED}")
+    elif node.op == "=~":
+        raise CheckError("`=~` can backtrack without end. Use the `matches` operator.")
+    elif type(node.target).__name__ in ("Expression", "And", "Or", "Not"):
+        _check_condition(node.target, here, root)
+    else:
+        place = _follow(node.target, here, root)
+        if hasattr(node.value, "find") and not isinstance(node.value, str):
+            _follow(node.value, here, root)
+        elif node.op in ("==", "=", "!="):
+            place.check_value(node.value)
+        elif node.op not in (None, "!") and not place.allows(*_comparable(node.value)):
+            raise CheckError(f"the filter compares {place.type_words} with {node.value!r}.")
+
+
+def _comparable(value: Json) -> tuple[str, ...]:
+    return ("string",) if isinstance(value, str) else ("integer", "number")

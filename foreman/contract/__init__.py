@@ -1,0 +1,1 @@
+"""A contract: its instruction, its message, conformance to it, and its Gate."""

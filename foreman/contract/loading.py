@@ -1,0 +1,150 @@
+"""From a contract's file to a Contract, with every fault found on the way."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from foreman.checks.parsing import checks_form
+from foreman.checks.places import CheckError, Place
+from foreman.contract.contract import Answers, Contract
+from foreman.contract.gate_rules import gate_form, parse_gate
+from foreman.contract.models import import_model, model_schema, model_violations
+from foreman.files.document import Document, Site, load
+from foreman.files.errors import ForemanError, InvalidFileError, Problem, nearest, raise_any, suggest
+from foreman.files.forms import FLAG, TEXT, about, list_of, mapping_of
+from foreman.files.roots import find_root
+from foreman.files.values import KIND_WORDS, Json, brief, not_json
+from foreman.schemas.keywords import TYPES, keyword_problems
+from foreman.schemas.schema import Schema, conditions
+from foreman.schemas.shape import Shape, reachable
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+T = TypeVar("T")
+
+
+def contract_form() -> Json:
+    """A contract, for editors. The loader's own checks go further than a schema can."""
+    field = {"$ref": "#/$defs/field"}
+    kinds = {"enum": list(KIND_WORDS)}
+    keywords = {name: {"type": list(types)} for name, types in TYPES.items()} | {
+        "type": {"anyOf": [kinds, list_of({"enum": [*KIND_WORDS, None]})]},
+        "properties": mapping_of(field),
+        "items": {"anyOf": [field, list_of(field)]},
+        "required": {"type": ["array", "boolean"]},
+        "exclusiveMinimum": {"type": ["number", "boolean"]},
+        "exclusiveMaximum": {"type": ["number", "boolean"]},
+        "x-prose": about("Free text, which assertions may search but never match exactly.", FLAG),
+        "x-required-when": about("Sibling fields, each with the value or values that call for this one.", mapping_of({})),
+    }
+    root = {
+        "description": about("The model's standing instruction.", TEXT),
+        "x-record": about("A schema for the input. A Gate needs one.", field),
+        "x-gate": about("The rules that hold or release.", gate_form(checks_form())),
+        "x-pydantic": about("package.module:Class, a pydantic model to take the answer's schema from.", TEXT),
+        "x-world": about("The world in which the answer, a flow, will run.", TEXT),
+    }
+    definitions = {"field": {"type": ["object", "boolean"], "properties": keywords}}
+    return {"type": "object", **field, "properties": root, "$defs": definitions}
+
+
+def load_contract(path: Path, name: str) -> Contract:
+    problems: list[Problem] = []
+    document = load(path, name, problems=problems)
+    data, site = document.data, document.root
+    if not isinstance(data, dict) or not data:
+        raise site.error(f"a contract is a JSON Schema such as {{type: object, properties: …}}, but this is {brief(data)}.")
+    path = path.absolute()
+    if "x-pydantic" in data or "x-world" in data:
+        problems += _beside_generated(data, site)
+    answers = _attempt(partial(_answers, document, path), problems)
+    return _contract(path.stem, path, document, answers, problems)
+
+
+def contract_from_model(model: "type[BaseModel]", record: Json, gate: Json) -> Contract:
+    answers = _model_answers(model)
+    data = {key: value for key, value in (("x-record", record), ("x-gate", gate)) if value is not None}
+    if fault := not_json(data):
+        raise ForemanError(f"`record` and `gate` must be plain JSON data, but hold {fault}.")
+    return _contract(model.__name__, None, Document(model.__name__, data), answers, [])
+
+
+def _answers(document: Document, path: Path) -> Answers:
+    data, site = document.data, document.root
+    if "x-pydantic" in data:
+        root = Path(find_root(str(path.parent)) or path.parent.parent)
+        return _model_answers(import_model(data["x-pydantic"], root, site / "x-pydantic"))
+    if "x-world" not in data:
+        return Answers(Schema(data, site))
+    from foreman.flows.prompting import flow_schema, flow_violations
+    from foreman.flows.worlds import find_world
+
+    try:
+        world = find_world(str(data["x-world"]), path.parent / "worlds")
+    except InvalidFileError:
+        raise
+    except ForemanError as error:
+        raise (site / "x-world").error(str(error)) from None
+    return Answers(Schema(flow_schema(world), Document(document.name, None).root), partial(flow_violations, world), world)
+
+
+def _model_answers(model: "type[BaseModel]") -> Answers:
+    schema = model_schema(model)
+    document = Document(f"{model.__module__}:{model.__qualname__}", schema)
+    return Answers(Schema(schema, document.root), partial(model_violations, model))
+
+
+def _beside_generated(data: dict[str, Json], site: Site) -> Iterator[Problem]:
+    source = "x-pydantic" if "x-pydantic" in data else "x-world"
+    yield from keyword_problems(data, site)
+    for key in data:
+        if (key in TYPES and key not in ("title", "description")) or (key == "x-world" and key != source):
+            yield (site / key).problem(f"`{key}` would be ignored: {source} supplies the answer's schema. Remove it.")
+
+
+def _contract(name: str, path: Path | None, document: Document, answers: Answers | None, problems: list[Problem]) -> Contract:
+    data, site = document.data, document.root
+    record = _attempt(lambda: Schema(data["x-record"], site / "x-record"), problems) if "x-record" in data else None
+    gate = None
+    if answers:
+        problems += _field_problems(answers.schema.shape)
+    if "x-gate" in data and "x-record" not in data:
+        problems.append((site / "x-gate").problem("a Gate needs `x-record`, to declare the facts that its rules read."))
+    elif "x-gate" in data and answers and record:
+        gate = parse_gate(data["x-gate"], site / "x-gate", record, answers.schema, answers.conform, problems)
+    raise_any(problems)
+    assert answers is not None
+    description = data.get("description") or answers.schema.shape.note("description") or ""
+    return Contract(name, document.name, path, description, answers, record, gate)
+
+
+def _attempt(build: Callable[[], T], problems: list[Problem]) -> T | None:
+    try:
+        return build()
+    except InvalidFileError as error:
+        problems += error.problems
+        return None
+
+
+def _field_problems(root: Shape) -> Iterator[Problem]:
+    """Slips in the names by which a schema refers to its own fields."""
+    for shape in reachable([root]):
+        for name, field in shape.fields.items():
+            if field.note("undeclared"):
+                optional = [other for other in shape.fields if other not in shape.required]
+                if shape.closed or nearest(name, optional, cutoff=0.8):
+                    yield field.site.problem(f"`required` names '{name}', which is no field. {suggest(name, optional)}")
+            for sibling, values in conditions(field).items():
+                try:
+                    _check_condition(Place((shape,)).field(sibling), values)
+                except CheckError as error:
+                    yield (field.site / "x-required-when" / sibling).problem(f"x-required-when on '{sibling}': {error}")
+
+
+def _check_condition(sibling: Place, values: list[Json]) -> None:
+    if not values:
+        raise CheckError("the list is empty, so the field is never required.")
+    for value in values:
+        sibling.check_value(value)

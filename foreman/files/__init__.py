@@ -1,0 +1,1 @@
+"""Strict readers, atomic writes and errors that name their place."""

@@ -1,0 +1,76 @@
+"""A file's data, and places in it that can name their line when something is wrong."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from foreman.files import limits
+from foreman.files.errors import InvalidFileError, Problem, raise_any
+from foreman.files.json_reader import json_lines, parse_json
+from foreman.files.text import decode, read_bytes
+from foreman.files.toml_reader import parse_toml, toml_lines
+from foreman.files.values import Json, Steps
+from foreman.files.yaml_reader import parse_yaml, yaml_lines
+
+SUFFIXES = (".yaml", ".yml", ".json")
+_LINES = {"json": json_lines, "toml": toml_lines, "yaml": yaml_lines}
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    name: str
+    data: Json
+    text: str = ""
+    syntax: str = "yaml"
+
+    @cached_property
+    def lines(self) -> dict[Steps, int]:
+        """Found by a second pass, which only a file with a fault pays for."""
+        return dict(reversed(list(_LINES[self.syntax](self.text)))) if self.text else {}
+
+    @property
+    def root(self) -> "Site":
+        return Site(self, ())
+
+
+class Site(NamedTuple):
+    """A place in a document: `document.root / "expect" / 0`."""
+
+    document: Document
+    at: Steps
+
+    def __truediv__(self, step: str | int) -> "Site":
+        return Site(self.document, (*self.at, step))
+
+    def below(self, steps: Steps | list[str | int]) -> "Site":
+        return Site(self.document, (*self.at, *steps))
+
+    def problem(self, message: str) -> Problem:
+        lines, at = self.document.lines, self.at
+        while at and at not in lines:
+            at = at[:-1]
+        return Problem(self.document.name, lines.get(at, 1 if self.document.text else None), message)
+
+    def error(self, message: str) -> InvalidFileError:
+        return InvalidFileError([self.problem(message)])
+
+
+def load(
+    path: str | os.PathLike[str],
+    name: str,
+    *,
+    problems: list[Problem] | None = None,
+    limit: int = limits.FILE_BYTES,
+    syntax: str | None = None,
+) -> Document:
+    """Read a YAML, JSON or TOML file. Given `problems`, faults that leave it readable go there and do not raise."""
+    text = decode(read_bytes(path, name, limit), name)
+    syntax = syntax or {".json": "json", ".toml": "toml"}.get(os.path.splitext(path)[1].lower(), "yaml")
+    if syntax == "yaml":
+        found: list[Problem] = []
+        data = parse_yaml(text, name, found if problems is None else problems)
+        raise_any(found)
+    else:
+        data = parse_json(text, name) if syntax == "json" else parse_toml(text, name)
+    return Document(name, data, text, syntax)

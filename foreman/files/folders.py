@@ -1,0 +1,80 @@
+"""Which files in a folder are data, and keeping paths inside the project."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from foreman.files.document import SUFFIXES
+from foreman.files.errors import is_slip
+
+_BACKUPS = ("~", "#", ".bak", ".orig", ".rej", ".swp", ".swo", ".tmp", ".old", ".save", ":zone.identifier")
+_NOTES = ("readme", "license", "licence", "notice", "makefile", "codeowners")
+
+
+class Entry(NamedTuple):
+    """A data file. `id` is its path below the folder without the suffix; `fault` says why it cannot be used."""
+
+    id: str
+    path: str
+    fault: str | None = None
+
+
+def is_inside(path: str | Path, *folders: str | Path) -> bool:
+    """Whether `path`, with its links followed, lies in one of the folders, which are real paths."""
+    real = os.path.realpath(path) + os.sep
+    return any(real.startswith(os.path.join(folder, "")) for folder in folders)
+
+
+def fold(name: str) -> str:
+    """A name as a file system that ignores letter case compares it."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def data_files(folder: Path, root: Path, *, deep: bool = True) -> list[Entry]:
+    """The YAML and JSON files below `folder` in order of id, and those that seem meant to be."""
+    entries = sorted(_walk(str(folder), "", (str(root), str(folder)), deep)) if folder.is_dir() else []
+    firsts: dict[str, int] = {}
+    for index, entry in enumerate(entries):
+        if not entry.fault and (first := firsts.setdefault(fold(entry.id), index)) != index:
+            for one, other in ((first, index), (index, first)):
+                twin = os.path.relpath(entries[other].path, root)
+                fault = f"has the same id as {twin} (suffix and letter case do not count). Rename or remove one."
+                entries[one] = entries[one]._replace(fault=fault)
+    return entries
+
+
+def _walk(folder: str, prefix: str, bounds: tuple[str, ...], deep: bool) -> Iterator[Entry]:
+    with os.scandir(folder) as listing:
+        items = list(listing)
+    for item in items:
+        name, lower = item.name, item.name.lower()
+        if name.startswith((".", "~$")) or lower.endswith(_BACKUPS):
+            continue
+        stem = name.rpartition(".")[0]
+        if item.is_dir():
+            if item.is_symlink() and deep:
+                yield Entry(prefix + name, item.path, "is a link to a folder, which is not followed. Move the files.")
+            elif deep:
+                yield from _walk(item.path, f"{prefix}{name}/", bounds, deep)
+        elif name.startswith("_"):
+            continue
+        elif not lower.endswith(SUFFIXES):
+            if _is_near_miss(lower):
+                fault = "would be passed over. End its name in .yaml or .json, or start it with _ if it is not data."
+                yield Entry(prefix + name.partition(".")[0], item.path, fault)
+        elif item.is_symlink() and not is_inside(item.path, *bounds):
+            yield Entry(prefix + stem, item.path, "is a link to a file outside the project. Copy the file in.")
+        else:
+            yield Entry(prefix + stem, item.path, None if item.is_file() else "is not a regular file.")
+
+
+def _is_near_miss(name: str) -> bool:
+    stem, *suffixes = name.split(".")
+    if not suffixes:
+        return stem not in _NOTES
+    if any(f".{suffix.strip()}" in (*SUFFIXES, ".toml") for suffix in suffixes):
+        return True
+    last = suffixes[-1]
+    return last != "xml" and (not last or any(is_slip(last, suffix[1:]) for suffix in SUFFIXES))

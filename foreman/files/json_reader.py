@@ -1,0 +1,91 @@
+"""JSON without the standard library's leniencies: no repeated key, no NaN, no lone surrogate."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from foreman.files import limits
+from foreman.files.errors import invalid
+from foreman.files.text import line_at
+from foreman.files.values import Json, Steps, not_json
+
+_TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[][{}]|[^][{}\s,:"]+')
+
+
+class _RepeatedKeyError(ValueError):
+    pass
+
+
+def _members(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise _RepeatedKeyError
+    return members
+
+
+_decode = json.JSONDecoder(object_pairs_hook=_members).decode
+
+
+def parse_json(text: str, name: str) -> Json:
+    try:
+        value = _decode(text)
+    except json.JSONDecodeError as error:
+        raise invalid(name, error.lineno, f"is not valid JSON: {_cause(error)}") from None
+    except _RepeatedKeyError:
+        key, line = _repeated_key(text)
+        raise invalid(name, line, f"the key '{key}' is repeated. Merge the two, or remove one.") from None
+    except RecursionError:
+        raise invalid(name, None, f"is nested past the limit of {limits.NESTING} levels. Flatten it.") from None
+    except ValueError:
+        raise invalid(name, None, "holds a number with too many digits. Quote it if it is text.") from None
+    if fault := not_json(value):
+        bare = next((token for token in _TOKEN.finditer(text) if token[0].lstrip("-") in ("NaN", "Infinity")), None)
+        raise invalid(name, line_at(text, bare.start()) if bare else None, f"holds {fault}.")
+    return value
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not error.doc.strip():
+        return "it is empty."
+    if "trailing comma" in error.msg or (before.endswith(",") and rest[:1] in ("]", "}")):
+        return "it has a trailing comma. Remove the comma before the closing bracket."
+    if rest.startswith(("//", "/*", "#")):
+        return "it has a comment, which JSON does not allow. Remove it."
+    if rest.startswith(tuple("“”„‘’")):
+        return "it has curly quotes. Use straight double quotes."
+    if rest.startswith("'"):
+        return "it has single quotes. Use double quotes."
+    if rest.startswith("```"):
+        return "it is inside a Markdown fence."
+    return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at column {error.colno}."
+
+
+def _repeated_key(text: str) -> tuple[str | int, int]:
+    seen = set()
+    for at, line in json_lines(text):
+        if at in seen:
+            return at[-1], line
+        seen.add(at)
+    raise AssertionError("the decoder saw a repeated key")
+
+
+def json_lines(text: str) -> Iterator[tuple[Steps, int]]:
+    """The line of every key and list item, as far as the text is JSON."""
+    at: list[str | int] = []  # for each open bracket, its latest key or index
+    line, offset, after_key = 1, 0, False
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        line, offset = line + text.count("\n", offset, match.start()), match.start()
+        if token in ("]", "}"):
+            at.pop()
+            continue
+        if at and not after_key:
+            after_key = isinstance(at[-1], str)
+            at[-1] = json.loads(token) if isinstance(at[-1], str) else at[-1] + 1
+            yield tuple(at), line
+            if after_key:
+                continue
+        after_key = False
+        if token in ("[", "{"):
+            at.append(-1 if token == "[" else "")

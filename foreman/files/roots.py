@@ -1,0 +1,30 @@
+"""Finding a project. The pytest plugin asks this in every repository, so it imports next to nothing."""
+
+import os
+import re
+
+_TOOL_TABLE = re.compile(r"""^[ \t]*\[?[ \t]*tool[ \t]*\.[ \t]*["']?foreman["']?[ \t]*[].=]""", re.MULTILINE)
+
+
+def settings_files(folder: str) -> list[str]:
+    """The files in this folder that hold Foreman's settings."""
+    own = [path for name in ("foreman.toml", "foreman.TOML") if os.path.isfile(path := os.path.join(folder, name))]
+    return own[:1] + ([shared] if _has_table(shared := os.path.join(folder, "pyproject.toml")) else [])
+
+
+def _has_table(path: str) -> bool:
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return False
+    with open(path, "rb") as file:
+        # Only ASCII is looked for, so dropping NUL bytes reads UTF-16 as well.
+        return bool(_TOOL_TABLE.search(file.read(2**22).replace(b"\0", b"").decode("ascii", "ignore")))
+
+
+def find_root(start: str) -> str | None:
+    """The nearest folder at or above `start` that is a project."""
+    folder = os.path.realpath(start)
+    while not settings_files(folder):
+        if folder == (parent := os.path.dirname(folder)):
+            return None
+        folder = parent
+    return folder

@@ -1,0 +1,125 @@
+"""JSON values: their kinds, their equality and their text."""
+
+import json
+import math
+import re
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from foreman.files import limits
+
+Json: TypeAlias = Any
+Steps: TypeAlias = tuple[str | int, ...]
+
+KIND_WORDS = {
+    "null": "null",
+    "boolean": "true or false",
+    "integer": "a whole number",
+    "number": "a number",
+    "string": "text",
+    "array": "a list",
+    "object": "a mapping",
+}
+_KINDS = {type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array", dict: "object"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+pretty = json.JSONEncoder(ensure_ascii=False, indent=2).encode
+inline = json.JSONEncoder(ensure_ascii=False, default=repr).encode
+
+
+def kind(value: Json) -> str:
+    """The JSON Schema type of a value, or "other" for what JSON cannot hold."""
+    if known := _KINDS.get(type(value)):
+        return known
+    if isinstance(value, float):
+        return "other" if not math.isfinite(value) else "integer" if value.is_integer() else "number"
+    return next((name for base, name in _KINDS.items() if isinstance(value, base)), "other")
+
+
+def is_number(value: Json) -> bool:
+    return kind(value) in ("integer", "number")
+
+
+def has_type(value: Json, types: Iterable[str]) -> bool:
+    found = kind(value)
+    return any(found == name or (found, name) == ("integer", "number") for name in types)
+
+
+def same(left: Json, right: Json) -> bool:
+    """Equality as JSON has it: `true` is not `1`."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(same(item, right[key]) for key, item in left.items())
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(same, left, right))
+    return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
+
+
+def among(value: Json, values: Iterable[Json]) -> bool:
+    return any(same(value, other) for other in values)
+
+
+def distinct(values: Iterable[Json]) -> list[Json]:
+    return list({inline(int(value) if kind(value) == "integer" else value): value for value in values}.values())
+
+
+def is_empty(value: Json) -> bool:
+    return not value.strip() if isinstance(value, str) else value is None or value == [] or value == {}
+
+
+def without_nulls(value: Json) -> Json:
+    """The value with every null member of a mapping left out."""
+    if isinstance(value, dict):
+        return {key: without_nulls(item) for key, item in value.items() if item is not None}
+    return [without_nulls(item) for item in value] if isinstance(value, list) else value
+
+
+def merge(base: Json, over: Json) -> Json:
+    """Mappings merge key by key; anything else replaces."""
+    if not (isinstance(base, dict) and isinstance(over, dict)):
+        return over
+    return base | {key: merge(base.get(key), item) for key, item in over.items()}
+
+
+def not_json(value: Json, depth: int = 0) -> str | None:
+    """What keeps a Python value from being written as JSON, if anything does."""
+    if isinstance(value, str):
+        return "half of a surrogate pair" if not value.isascii() and _SURROGATE.search(value) else None
+    if not isinstance(value, dict | list):
+        return f"{clip(repr(value))}, which is not a JSON value" if kind(value) == "other" else None
+    if depth >= limits.NESTING:
+        return f"nesting past the limit of {limits.NESTING} levels"
+    if isinstance(value, dict) and not all(isinstance(key, str) for key in value):
+        return "a key that is not text"
+    for item in (*value, *value.values()) if isinstance(value, dict) else value:
+        if fault := not_json(item, depth + 1):
+            return fault
+    return None
+
+
+def dotted(steps: Iterable[str | int]) -> str:
+    return ".".join(map(str, steps))
+
+
+def clip(text: str, width: int = 160) -> str:
+    return text if len(text) <= width else f"{text[:width]}… ({len(text):,} characters)"
+
+
+def brief(value: Json) -> str:
+    """A value on one short line, for a message."""
+    return clip(inline(value))
+
+
+def word(value: Json) -> str:
+    """Text as it is, and anything else as JSON."""
+    return value if isinstance(value, str) else inline(value)
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelt out, so that they cannot act on a terminal, a page or XML."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

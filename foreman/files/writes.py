@@ -1,0 +1,56 @@
+"""Writes that leave a file either old or new."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from foreman.files.errors import ForemanError
+
+
+def write_atomic(path: str | Path, content: bytes, *, durable: bool = False) -> None:
+    """Replace `path` in one step. `durable` waits for the disk, for what cannot be made again."""
+    folder, name = os.path.split(path)
+    temporary = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.tmp")
+    try:
+        os.makedirs(folder or ".", exist_ok=True)
+        with open(temporary, "xb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(temporary, path)
+    except BaseException as error:
+        with contextlib.suppress(OSError):
+            os.unlink(temporary)
+        if isinstance(error, OSError):
+            raise unwritable(path, error) from None
+        raise
+
+
+def probe(folder: Path) -> None:
+    """Raise now if the folder cannot be written to, before work is done whose result would have nowhere to go."""
+    import tempfile
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise unwritable(folder, error) from None
+
+
+def unwritable(path: str | Path, error: OSError) -> ForemanError:
+    advice = "Check that no file is in the way, that you may write there, and that the disk has room."
+    return ForemanError(f"Cannot write {path}: {error.strerror}. {advice}")
+
+
+def remove(path: str | Path, top: str | Path) -> None:
+    """Delete a file, and the folders below `top` that this leaves empty."""
+    try:
+        os.unlink(path)
+    except OSError as error:
+        raise ForemanError(f"Cannot remove {path}: {error.strerror}.") from None
+    with contextlib.suppress(OSError):
+        for folder in Path(path).parents:
+            if folder == Path(top):
+                break
+            folder.rmdir()

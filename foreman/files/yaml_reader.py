@@ -1,0 +1,216 @@
+"""YAML by the 1.2 core rules, built straight from libyaml's events.
+
+PyYAML's own loaders follow YAML 1.1, where `no` is false and `21:00` is 1260. They also let a repeated key win
+silently, and expand aliases without bound.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent, SequenceStartEvent
+
+from foreman.files import limits
+from foreman.files.errors import InvalidFileError, Problem, invalid
+from foreman.files.text import line_at
+from foreman.files.values import Json, Steps, brief, clip, has_type
+
+_Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_WORDS = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+NUMBER = re.compile(
+    r"(?:(?P<decimal>[-+]?[0-9]+)|(?P<based>0o[0-7]+|0x[0-9a-fA-F]+)"
+    r"|[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
+    r"|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))\Z"
+)
+_CORE = "tag:yaml.org,2002:"
+_TAG_TYPES = {"int": "integer", "float": "number", "bool": "boolean", "null": "null", "map": "object", "seq": "array"}
+_CURLY = "“”„‘’"
+_CURLY_ADVICE = "Use straight quotes; if the curly ones belong to the text, put straight ones around them."
+
+
+def parse_yaml(text: str, name: str, problems: list[Problem]) -> Json:
+    """The one document in `text`. Faults that leave the rest readable are added to `problems`."""
+    try:
+        return _Builder(text, name, problems).document()
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(error, text, name) from None
+    except yaml.reader.ReaderError:
+        control = re.search("[\0-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]", text)
+        line = line_at(text, control.start()) if control else None
+        advice = 'Remove it, or write it as an escape in double quotes ("\\e").'
+        raise invalid(name, line, f"has a control character. {advice}") from None
+
+
+class _Builder:
+    def __init__(self, text: str, name: str, problems: list[Problem]) -> None:
+        self.next = _Parser(text).get_event
+        self.name = name
+        self.problems = problems
+        self.anchors: dict[str, Json] = {}
+        self.expanded = 0
+
+    def document(self) -> Json:
+        self.next()
+        if isinstance(self.next(), yaml.StreamEndEvent):
+            return None
+        value = self.value(self.next(), 0)
+        self.next()
+        while isinstance(start := self.next(), yaml.DocumentStartEvent):
+            if getattr(self.next(), "value", None) != "":
+                raise self.error(start, "holds a second YAML document. Keep one to a file.")
+            self.next()
+        return value
+
+    def value(self, event: Any, depth: int) -> Json:
+        form = type(event)
+        if form is ScalarEvent:
+            value = event.value if event.style and not event.tag else self.scalar(event)
+        elif form is AliasEvent:
+            return self.alias(event, depth)
+        elif depth >= limits.NESTING:
+            raise self.too_deep(event)
+        elif form is MappingStartEvent:
+            value = self.mapping(depth + 1)
+        else:
+            value = []
+            while type(item := self.next()) is not SequenceEndEvent:
+                value.append(self.value(item, depth + 1))
+        if event.tag:
+            self.check_tag(event, value)
+        if event.anchor:
+            self.anchors[event.anchor] = value
+        return value
+
+    def scalar(self, event: Any) -> Json:
+        text: str = event.value
+        if event.tag in ("!", _CORE + "str"):
+            return text
+        if text in _WORDS:
+            return _WORDS[text]
+        if text[0] in "0123456789-+." and (number := NUMBER.match(text)):
+            return self.number(number, event)
+        if text[0] in _CURLY:
+            self.check_quotes(event)
+        return text
+
+    def number(self, match: re.Match[str], event: Any) -> Json:
+        text = match[0]
+        if len(text) <= 300:
+            if match["decimal"] or match["based"]:
+                return int(text, 10 if match["decimal"] else 0)
+            if text[-1].lower() not in "fn" and math.isfinite(number := float(text)):
+                return number
+        raise self.error(event, f"{clip(text, 40)} is not a number that JSON can hold. Quote it if it is text.")
+
+    def mapping(self, depth: int) -> Json:
+        own: dict[str, Json] = {}
+        merged: dict[str, Json] | None = None
+        while type(event := self.next()) is not MappingEndEvent:
+            key = event.value if type(event) is ScalarEvent and not event.anchor else self.key(event, depth)
+            if key[:1] in _CURLY and key and not getattr(event, "style", True):
+                self.check_quotes(event)
+            value = self.value(self.next(), depth)
+            is_merge = key == "<<" and not getattr(event, "style", True)
+            if key in own or (is_merge and merged is not None):
+                self.note(event, f"the key '{key}' is repeated. Merge the two, or remove one.")
+            elif is_merge:
+                merged = self.merged(event, value)
+            else:
+                own[key] = value
+        return merged | own if merged else own
+
+    def key(self, event: Any, depth: int) -> str:
+        key = self.value(event, depth)
+        if not isinstance(key, str):
+            raise self.error(event, f"a key must be text, not {brief(key)}. Put quotes around it.")
+        return key
+
+    def merged(self, event: Any, value: Json) -> dict[str, Json]:
+        merged: dict[str, Json] = {}
+        for source in value if isinstance(value, list) else [value]:
+            if not isinstance(source, dict):
+                raise self.error(event, "`<<` merges a mapping, or a list of them.")
+            merged.update({key: item for key, item in source.items() if key not in merged})
+        return merged
+
+    def alias(self, event: Any, depth: int) -> Json:
+        if event.anchor not in self.anchors:
+            advice = "Define it above and outside this value, or quote text that starts with *."
+            raise self.error(event, f"the alias *{event.anchor} has no finished anchor. {advice}")
+        self.charge(event, self.anchors[event.anchor], depth)
+        return self.anchors[event.anchor]
+
+    def charge(self, event: Any, value: Json, depth: int) -> None:
+        """Count what an alias stands for, as if it had been written out."""
+        self.expanded += 1 + (len(value) // 16 if isinstance(value, str) else 0)
+        if self.expanded > limits.ALIAS_EXPANSION:
+            limit = f"the limit of {limits.ALIAS_EXPANSION:,} values"
+            raise self.error(event, f"aliases expand past {limit}. Repeat less through them.")
+        if isinstance(value, dict | list):
+            if depth >= limits.NESTING:
+                raise self.too_deep(event)
+            for item in (*value, *value.values()) if isinstance(value, dict) else value:
+                self.charge(event, item, depth + 1)
+
+    def check_tag(self, event: Any, value: Json) -> None:
+        tag = event.tag.removeprefix(_CORE)
+        if tag != "!" and not has_type(value, ["string" if tag == "str" else _TAG_TYPES.get(tag, "")]):
+            shown = event.tag.replace(_CORE, "!!")
+            raise self.error(event, f"the tag {shown} is not supported here. Remove it, or quote the text.")
+
+    def check_quotes(self, event: Any) -> None:
+        if event.value[-1] in _CURLY or not any(quote in event.value[1:] for quote in _CURLY):
+            self.note(event, f"{clip(event.value, 60)} is in curly quotes. {_CURLY_ADVICE}")
+
+    def too_deep(self, event: Any) -> InvalidFileError:
+        return self.error(event, f"is nested past the limit of {limits.NESTING} levels. Flatten it.")
+
+    def note(self, event: Any, message: str) -> None:
+        self.problems.append(Problem(self.name, event.start_mark.line + 1, message))
+
+    def error(self, event: Any, message: str) -> InvalidFileError:
+        return invalid(self.name, event.start_mark.line + 1, message)
+
+
+def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> InvalidFileError:
+    lines = text.split("\n")
+    marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
+    unfinished = "end of stream" in str(error.problem) or "expected ':'" in str(error.problem)
+    number = min(marks[-1 if unfinished else 0].line, len(lines) - 1)
+    line = lines[number]
+    if re.match(r"[ -]*\t", line):
+        message = "is indented with a tab. YAML takes spaces only."
+    elif re.search(f"[:\\[,-] *[{_CURLY}]", line):
+        message = f"has curly quotes around a value. {_CURLY_ADVICE}"
+    else:
+        context = f" {error.context} from line {marks[-1].line + 1}" if error.context else ""
+        advice = "Check the indentation, and quote text that holds `: `, brackets or braces."
+        message = f"is not valid YAML: {error.problem}{context}. {advice}"
+    return invalid(name, number + 1, message)
+
+
+def yaml_lines(text: str) -> Iterator[tuple[Steps, int]]:
+    """The line of every key and list item in a text that has been parsed."""
+    next_event = _Parser(text).get_event
+
+    def walk(event: Any, at: Steps) -> Iterator[tuple[Steps, int]]:
+        if type(event) is MappingStartEvent:
+            while type(key := next_event()) is not MappingEndEvent:
+                inner = (*at, getattr(key, "value", ""))
+                yield inner, key.start_mark.line + 1
+                yield from walk(next_event(), inner)
+        elif type(event) is SequenceStartEvent:
+            index = 0
+            while type(item := next_event()) is not SequenceEndEvent:
+                yield (*at, index), item.start_mark.line + 1
+                yield from walk(item, (*at, index))
+                index += 1
+
+    next_event(), next_event()
+    return walk(next_event(), ())

@@ -1,0 +1,1 @@
+"""The flow language and the simulated world that runs it."""

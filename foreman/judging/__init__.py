@@ -1,0 +1,1 @@
+"""From a recorded reply to a verdict."""

@@ -1,0 +1,207 @@
+"""A contract's shape as a schema in one provider's dialect.
+
+Whatever is left out here is still stated in the instruction and enforced when the answer comes back. The result is
+part of every fingerprint: a change to it needs a new `prompt_format`.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from foreman.files.errors import InvalidFileError
+from foreman.files.values import Json, dotted, has_type, word
+from foreman.schemas.keywords import NUMBERS
+from foreman.schemas.shape import Shape
+
+Node: TypeAlias = dict[str, Json]
+
+WRAPPER = "value"
+_SCALARS = ("string", "number", "boolean", "null")
+_BOUNDS = {"string": ("format", "pattern"), "integer": NUMBERS, "number": NUMBERS, "array": ("minItems", "maxItems")}
+# Every dialect takes these formats, so the instruction need not state them.
+POSTED_FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
+_FANCY_PATTERN = re.compile(r"\(\?<?[=!]|\\[1-9k]")
+
+
+class Sizes(NamedTuple):
+    properties: int
+    levels: int
+    enum_values: int
+    characters: int
+    long_enum: tuple[int, int]  # an enum of more values than this may have only so many characters
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str
+    bounds: frozenset[str]
+    strict: bool  # every field is listed as required, and every object is closed
+    plain_enums: bool  # an enum holds only text or numbers
+    tuples: bool
+    required_cycles: bool
+    sizes: Sizes | None = None
+
+
+def is_wrapped(shape: Shape) -> bool:
+    """Whether the answer travels as `{"value": …}`, since providers want an object at the root."""
+    return shape.types != ("object",) or shape.enum is not None
+
+
+def lower(shape: Shape, dialect: Dialect) -> Json:
+    lowering = _Lowering(dialect)
+    if is_wrapped(shape):
+        value = lowering.schema(shape, (), described=False)
+        root = {"type": "object", "properties": {WRAPPER: value}, "required": [WRAPPER], "additionalProperties": False}
+    else:
+        root = lowering.joined(lowering.forms(shape, ()))
+    lowering.define_all()
+    if dialect.sizes:
+        lowering.fit(shape, dialect.sizes)
+    return root | ({"$defs": lowering.defs} if lowering.defs else {})
+
+
+class _Lowering:
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self.names: dict[Shape, str] = {}
+        self.pending: list[tuple[Shape, tuple[str, ...]]] = []
+        self.defs: dict[str, Node] = {}
+        self.field_names: list[str] = []
+        self.enums: list[Node] = []
+        self.level = 0
+        self.defining = False
+
+    def define_all(self) -> None:
+        self.defining = True
+        while self.pending:
+            shape, at = self.pending.pop(0)
+            self.defs[self.names[shape]] = self.joined(self.forms(shape, at))
+
+    def schema(self, shape: Shape | None, at: tuple[str, ...], *, optional: bool = False, described: bool = True) -> Node:
+        forms = self.use(shape, at) if shape else [{"type": name} for name in _SCALARS]
+        node = self.joined([*forms, *[{"type": "null"}] * optional])
+        if described and shape and shape.note("description") and "$ref" not in node:
+            node["description"] = shape.note("description")
+        return node
+
+    def use(self, shape: Shape, at: tuple[str, ...]) -> list[Node]:
+        if not shape.recursive:
+            return self.forms(shape, at)
+        if shape not in self.names:
+            self.names[shape] = f"node{len(self.names) + 1}"
+            self.pending.append((shape, at))
+        return [{"$ref": f"#/$defs/{self.names[shape]}"}]
+
+    def forms(self, shape: Shape, at: tuple[str, ...]) -> list[Node]:
+        """The alternatives for a value, each of a single type."""
+        if shape.impossible:
+            raise self.error(shape, at, "can never have a value", "Mend the schemas that contradict each other.")
+        if shape.choices is not None and not any(isinstance(value, dict | list) for value in shape.choices):
+            return self.enum_forms(shape, shape.choices)
+        if shape.options:
+            options = [option for option in shape.options if not self.is_free(option) or option.types != ("object",)]
+            options = options if any(option.solid for option in options) else shape.options
+            return [form for option in options for form in self.use(option, at)]
+        types = shape.types or _SCALARS
+        if self.is_free(shape) and set(types) - {"object", "null"}:
+            types = tuple(name for name in types if name != "object")
+        return [self.typed(shape, name, at) for name in types]
+
+    def enum_forms(self, shape: Shape, values: list[Json]) -> list[Node]:
+        types = list(dict.fromkeys(name for leaf in shape.leaves for name in leaf.types))
+        forms: list[Node] = []
+        for name in (name for name in types if name != "integer" or "number" not in types):
+            own = [value for value in values if has_type(value, [name])]
+            whole = name == "null" or (name == "boolean" and (len(own) == 2 or self.dialect.plain_enums))
+            forms.append({"type": name} if whole else {"type": name, "enum": own})
+        return forms
+
+    def is_free(self, shape: Shape) -> bool:
+        """Whether this is a mapping with keys of the model's choosing, in a dialect that has no such thing."""
+        return self.dialect.strict and "object" in shape.types and not shape.fields and not shape.closed
+
+    def typed(self, shape: Shape, name: str, at: tuple[str, ...]) -> Node:
+        node: Node = {"type": name}
+        if name == "object":
+            node |= self.object(shape, at)
+        elif name == "array":
+            node |= self.array(shape, at)
+        for key in _BOUNDS.get(name, ()):
+            if key in shape.keywords and key in self.dialect.bounds and _travels(key, shape.keywords[key]):
+                node[key] = shape.keywords[key]
+        return node
+
+    def object(self, shape: Shape, at: tuple[str, ...]) -> Node:
+        if self.is_free(shape):
+            way_out = "Declare its `properties`, or make it a list of name/value pairs."
+            raise self.error(shape, at, "is a mapping with free keys", way_out)
+        self.level += 1
+        if (sizes := self.dialect.sizes) and self.level > sizes.levels:
+            raise self.error(shape, at, f"is nested more than {sizes.levels} levels deep", "Flatten the contract.")
+        fields = {
+            name: self.schema(field, (*at, name), optional=name not in shape.required)
+            for name, field in shape.fields.items()
+            if not field.impossible or name in shape.required
+        }
+        others = self.schema(shape.others, (*at, "*")) if shape.others and not self.dialect.strict else None
+        self.level -= 1
+        self.field_names += fields
+        if not fields and not shape.closed:
+            return {"additionalProperties": others} if others else {}
+        required = [name for name in fields if self.dialect.strict or name in shape.required]
+        if self.defining and not self.dialect.required_cycles:
+            required = [name for name in required if not _refers(fields[name])]
+        return {"properties": fields, "required": required, "additionalProperties": others or False}
+
+    def array(self, shape: Shape, at: tuple[str, ...]) -> Node:
+        at = (*at, "*")
+        if not shape.prefix:
+            return {"items": self.schema(shape.items, at)}
+        if self.dialect.tuples:
+            rest = {"items": self.schema(shape.items, at)} if shape.items else {}
+            return {"prefixItems": [self.schema(item, at) for item in shape.prefix]} | rest
+        items = [*shape.prefix, *filter(None, [shape.items])]
+        return {"items": self.joined([form for item in items for form in self.use(item, at)])}
+
+    def joined(self, forms: list[Node]) -> Node:
+        forms = [form for index, form in enumerate(forms) if form not in forms[:index]]
+        self.enums += [form for form in forms if "enum" in form]
+        solid = [form for form in forms if form != {"type": "null"}]
+        if len(forms) == 1:
+            return forms[0]
+        only = solid[0]
+        if len(solid) > 1 or only.get("type") not in (*_SCALARS, "integer") or ("enum" in only and self.dialect.plain_enums):
+            return {"anyOf": forms}
+        only["type"] = [only["type"], "null"]
+        if "enum" in only:
+            only["enum"] = [*only["enum"], None]
+        return only
+
+    def fit(self, shape: Shape, sizes: Sizes) -> None:
+        """Keep within the provider's sizes, by leaving the largest enums to the instruction."""
+        named = sum(map(len, [*self.field_names, *self.defs]))
+        if len(self.field_names) > sizes.properties or named > sizes.characters:
+            found = f"has {len(self.field_names):,} fields with {named:,} characters in their names"
+            limit = f"The limits are {sizes.properties:,} and {sizes.characters:,}. Split the contract."
+            raise self.error(shape, (), found, limit)
+        values, characters = 0, named
+        for node in sorted(self.enums, key=lambda node: len(node["enum"])):
+            number, length = len(node["enum"]), sum(len(word(value)) for value in node["enum"])
+            too_long = number > sizes.long_enum[0] and length > sizes.long_enum[1]
+            if too_long or values + number > sizes.enum_values or characters + length > sizes.characters:
+                del node["enum"]
+            else:
+                values, characters = values + number, characters + length
+
+    def error(self, shape: Shape, at: tuple[str, ...], found: str, way_out: str) -> InvalidFileError:
+        subject = f"`{dotted(at)}`" if at else "the answer"
+        return shape.site.error(f"{subject} {found}, so it cannot be posted to {self.dialect.name}. {way_out}")
+
+
+def _travels(key: str, value: Json) -> bool:
+    return value in POSTED_FORMATS if key == "format" else key != "pattern" or not _FANCY_PATTERN.search(value)
+
+
+def _refers(node: Node) -> bool:
+    inner = [*node.get("anyOf", ()), *node.get("prefixItems", ()), *([node["items"]] if "items" in node else [])]
+    return "$ref" in node or any(map(_refers, inner))

@@ -1,0 +1,1 @@
+"""Requests, their fingerprints, and the cassettes that hold their replies."""

@@ -1,0 +1,136 @@
+"""Cassettes: standard vcrpy files, with a fingerprint and each call's latency in their metadata."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import yaml
+
+from foreman.files import limits
+from foreman.files.document import load
+from foreman.files.errors import invalid
+from foreman.files.forms import Form, list_of
+from foreman.files.values import Json
+from foreman.files.yaml_reader import NUMBER
+from foreman.providers import PROVIDERS
+from foreman.providers.base import NoReplyError, Prompt, Reply
+
+FORMAT = 1
+_JSON = "application/json"
+
+
+def _having(**properties: Json) -> Json:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+_TEXT, _AMOUNT = {"type": "string"}, {"type": "number", "minimum": 0, "maximum": 1e9}
+_FORM = Form(
+    _having(
+        metadata=_having(
+            format={"type": "integer"},
+            fingerprint=_TEXT,
+            date=_TEXT,
+            settings=_having(provider={"enum": list(PROVIDERS)}, api={}),
+            attachments=list_of(_TEXT),
+            calls=list_of(_having(latency_s=_AMOUNT, cost_usd=_AMOUNT | {"type": ["number", "null"]})),
+        ),
+        interactions=list_of(
+            _having(
+                request=_having(uri=_TEXT, body=_TEXT),
+                response=_having(status=_having(code={"const": 200}), body=_having(string=_TEXT)),
+            ),
+            1,
+        ),
+    )
+)
+
+
+class Call(NamedTuple):
+    """One interaction: a live call that brought a reply."""
+
+    url: str
+    request: str
+    response: str
+    latency_s: float
+    cost_usd: float | None
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class Cassette:
+    fingerprint: str
+    date: str
+    settings: dict[str, Json]
+    attachments: list[str]
+    calls: tuple[Call, ...]
+
+    @property
+    def prompt(self) -> Prompt:
+        """What was sent, read back from the first request."""
+        try:
+            body = json.loads(self.calls[0].request)
+        except (ValueError, RecursionError):
+            body = None
+        return PROVIDERS[self.settings["provider"]].read_request(body, self.settings["api"])
+
+
+def read_cassette(path: str, name: str) -> Cassette:
+    document = load(path, name, limit=limits.CASSETTE_BYTES, syntax="yaml")
+    metadata = document.data.get("metadata") if isinstance(document.data, dict) else None
+    if isinstance(metadata, dict) and isinstance(metadata.get("format"), int) and metadata["format"] > FORMAT:
+        raise invalid(name, None, f"has format {metadata['format']}, from a newer release. Upgrade Foreman.")
+    for at, fault in _FORM.faults(document.data)[:1]:
+        raise document.root.below(at).error(f"is not a whole Foreman cassette: {fault.partition('. ')[0].rstrip('.')}.")
+    assert metadata is not None
+    interactions, settings = document.data["interactions"], metadata["settings"]
+    if len(interactions) != len(metadata["calls"]):
+        raise invalid(name, None, f"holds {len(interactions)} of the {len(metadata['calls'])} calls that it lists.")
+    calls = []
+    for index, (interaction, facts) in enumerate(zip(interactions, metadata["calls"], strict=True)):
+        request, response = interaction["request"], interaction["response"]["body"]["string"]
+        try:
+            reply = PROVIDERS[settings["provider"]].read_reply(json.loads(response), settings["api"])
+        except (NoReplyError, ValueError, RecursionError):
+            raise (document.root / "interactions" / index / "response").error("holds no reply from a model.") from None
+        calls.append(Call(request["uri"], request["body"], response, facts["latency_s"], facts["cost_usd"], reply))
+    return Cassette(metadata["fingerprint"], metadata["date"], settings, metadata["attachments"], tuple(calls))
+
+
+def cassette_bytes(cassette: Cassette) -> bytes:
+    from vcr.request import Request
+    from vcr.serialize import serialize
+
+    calls = cassette.calls
+    tape = {
+        "requests": [Request("POST", call.url, call.request, {"content-type": _JSON}) for call in calls],
+        "responses": [
+            {"status": {"code": 200, "message": "OK"}, "headers": {"content-type": [_JSON]}, "body": {"string": call.response}}
+            for call in calls
+        ],
+        "metadata": {
+            "format": FORMAT,
+            "fingerprint": cassette.fingerprint,
+            "date": cassette.date,
+            "settings": cassette.settings,
+            "attachments": cassette.attachments,
+            "calls": [{"latency_s": call.latency_s, "cost_usd": call.cost_usd} for call in calls],
+        },
+    }
+    text: str = serialize(tape, SimpleNamespace(serialize=_dump))
+    return text.encode()
+
+
+def _dump(data: Json) -> str:
+    """With the metadata first and text left readable, for whoever reviews the diff."""
+    ordered = {"metadata": data["metadata"]} | data
+    return yaml.dump(ordered, Dumper=_dumper(), allow_unicode=True, sort_keys=False, width=110)
+
+
+@cache
+def _dumper() -> Any:
+    dumper: Any = type("Dumper", (getattr(yaml, "CSafeDumper", yaml.SafeDumper),), {})
+    # vcrpy reads YAML 1.1 and Foreman 1.2, so text that either would take for a number is quoted.
+    dumper.add_implicit_resolver("tag:yaml.org,2002:float", NUMBER, list("0123456789-+."))
+    return dumper

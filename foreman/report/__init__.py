@@ -1,0 +1,1 @@
+"""Results as a terminal, a browser, a program and a CI server read them."""

@@ -1,0 +1,1 @@
+"""JSON Schema as people write it, brought to one dialect and one shape."""

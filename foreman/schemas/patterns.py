@@ -1,0 +1,35 @@
+"""Regular expressions that cannot hang. They run in linear time, or under a limit where they must backtrack."""
+
+from functools import lru_cache
+
+from jsonschema_rs import Draft202012Validator, FancyRegexOptions, ValidationError
+
+from foreman.files import limits
+from foreman.files.values import brief
+
+SCHEMA_PATTERNS = FancyRegexOptions(backtrack_limit=limits.PATTERN_BACKTRACKS)
+_SEARCHES = FancyRegexOptions(backtrack_limit=limits.PATTERN_BACKTRACKS, syntax="engine")
+
+
+@lru_cache(maxsize=1024)
+def _compile(pattern: str, searching: bool) -> Draft202012Validator:
+    if searching:
+        return Draft202012Validator({"pattern": f"(?i){pattern}"}, pattern_options=_SEARCHES)
+    return Draft202012Validator({"pattern": pattern}, pattern_options=SCHEMA_PATTERNS)
+
+
+def pattern_fault(pattern: str, *, searching: bool = False) -> str | None:
+    try:
+        _compile(pattern, searching)
+    except ValueError:
+        return f"{brief(pattern)} is not a regular expression, or is too large. Escape what is meant literally."
+    return None
+
+
+def search(pattern: str, text: str) -> bool | None:
+    """Whether the pattern occurs in the text, in any letter case. None when it backtracks past the limit."""
+    try:
+        _compile(pattern, True).validate(text)
+    except ValidationError as error:
+        return False if error.kind.name == "pattern" and "does not match" in error.message else None
+    return True

@@ -1,0 +1,120 @@
+"""A schema, ready to judge values."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import jsonschema_rs
+
+from foreman.files.document import Site
+from foreman.files.values import Json, Steps, among, clip, dotted, has_type, is_empty, word
+from foreman.schemas.dialect import modernise
+from foreman.schemas.patterns import SCHEMA_PATTERNS
+from foreman.schemas.shape import Shape
+from foreman.schemas.shaping import shape_of
+
+
+class Violation(NamedTuple):
+    at: Steps
+    message: str
+
+    def __str__(self) -> str:
+        return f"{dotted(self.at)}: {self.message}" if self.at else self.message
+
+
+class Settled(NamedTuple):
+    """One answer in the two forms that do not depend on how a provider writes an optional field."""
+
+    bare: Json  # optional nulls left out, for validation
+    full: Json  # optional fields that were left out as null, for assertions
+    unmet: list[Violation]  # against x-required-when
+
+
+class Schema:
+    def __init__(self, schema: Json, site: Site) -> None:
+        self.modern = modernise(schema, site)
+        self.shape = shape_of(self.modern)
+        self._options: dict[Shape, jsonschema_rs.Draft202012Validator] = {}
+        try:
+            self._validator = self._compile([self.modern.root])
+        except ValueError as error:
+            raise site.error(f"this is not a valid schema: {getattr(error, 'message', error)}.") from None
+
+    def violations(self, value: Json) -> list[Violation]:
+        """How the value, exactly as it is, breaks the schema."""
+        try:
+            if self._validator.is_valid(value):
+                return []
+            found = [violation for error in self._validator.iter_errors(value) for violation in _explain(error)]
+        except ValueError as error:
+            return [Violation((), f"is not JSON data: {error}")]
+        return found or [Violation((), "does not meet the schema")]
+
+    def settle(self, value: Json) -> Settled:
+        return self._settle(self.shape, value, (), {})
+
+    def _compile(self, parts: list[Json]) -> jsonschema_rs.Draft202012Validator:
+        schema = {"allOf": parts or [True], "$defs": self.modern.defs}
+        return jsonschema_rs.Draft202012Validator(
+            schema, validate_formats=True, offline=True, pattern_options=SCHEMA_PATTERNS
+        )
+
+    def _settle(self, shape: Shape | None, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], Settled]) -> Settled:
+        if shape is None or not isinstance(value, dict | list):
+            return Settled(value, value, [])
+        if shape.options:
+            if (shape, at) not in tried:  # nested unions would otherwise be tried in every combination
+                tried[shape, at] = self._settle_union(shape, value, at, tried)
+            return tried[shape, at]
+        if isinstance(value, list):
+            items = [self._settle(shape.item(index), item, (*at, index), tried) for index, item in enumerate(value)]
+            unmet = [violation for item in items for violation in item.unmet]
+            return Settled([item.bare for item in items], [item.full for item in items], unmet)
+        bare, full, unmet = {}, {}, list(_unmet(shape, value, at))
+        for name, item in value.items():
+            inner = self._settle(shape.fields.get(name, shape.others), item, (*at, name), tried)
+            full[name] = inner.full
+            unmet += inner.unmet
+            if item is not None or name in shape.required or name not in shape.fields:
+                bare[name] = inner.bare
+        full |= {name: None for name in shape.fields if name not in value and name not in shape.required}
+        return Settled(bare, full, unmet)
+
+    def _settle_union(self, shape: Shape, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], Settled]) -> Settled:
+        leaves = [leaf for leaf in shape.leaves if has_type(value, leaf.types)]
+        attempts = [self._settle(leaf, value, at, tried) for leaf in leaves]
+        if len(leaves) > 1:
+            fitting = [attempt for leaf, attempt in zip(leaves, attempts, strict=True) if self._fits(leaf, attempt.bare)]
+            attempts = sorted(fitting, key=lambda attempt: len(attempt.unmet)) or attempts
+        return attempts[0] if attempts else Settled(value, value, [])
+
+    def _fits(self, option: Shape, value: Json) -> bool:
+        if option not in self._options:
+            self._options[option] = self._compile(option.parts)
+        return self._options[option].is_valid(value)
+
+
+def conditions(field: Shape) -> dict[str, list[Json]]:
+    """A field's x-required-when: each sibling, with the values that call for the field."""
+    when = field.note("x-required-when") or {}
+    return {name: values if isinstance(values, list) else [values] for name, values in when.items()}
+
+
+def condition_words(field: Shape) -> str:
+    return " and ".join(f"{name} is {' or '.join(map(word, values))}" for name, values in conditions(field).items())
+
+
+def _unmet(shape: Shape, value: dict[str, Json], at: Steps) -> Iterator[Violation]:
+    for name, field in shape.fields.items():
+        when = conditions(field) if is_empty(value.get(name)) else None
+        if when and all(among(value.get(sibling), values) for sibling, values in when.items()):
+            yield Violation((*at, name), f"is required when {condition_words(field)}")
+
+
+def _explain(error: jsonschema_rs.ValidationError) -> list[Violation]:
+    at = tuple(error.instance_path)
+    # "None of the options fits" helps nobody: report on the option that came closest.
+    options = getattr(error.kind, "context", None) or []
+    near = [errors for errors in options if not any(e.kind.name == "type" and tuple(e.instance_path) == at for e in errors)]
+    if closest := min(filter(None, near), key=len, default=None):
+        return [violation for inner in closest for violation in _explain(inner)]
+    return [Violation(at, clip(error.message, 400))]

@@ -1,0 +1,89 @@
+"""What a value may look like, with `$ref` and `allOf` resolved.
+
+A validator says whether a value is right. Everything that must know what a right value is (the instruction, the
+posted schema, the checks at load, the audit) reads a Shape.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from foreman.files.document import Site
+from foreman.files.values import Json, distinct
+
+
+@dataclass(eq=False, repr=False)
+class Shape:
+    """Filled in by `shaping` and never changed after. It is not frozen only because shapes form cycles."""
+
+    site: Site
+    parts: list[dict[str, Json]] = field(default_factory=list)  # the schemas that all apply here
+    keywords: dict[str, Json] = field(default_factory=dict)  # bounds, formats and annotations
+    rules: list[dict[str, Json]] = field(default_factory=list)  # conditions that only a validator can apply
+    options: list["Shape"] = field(default_factory=list)  # for a union, which has no structure of its own
+    types: tuple[str, ...] = ()  # none: any type
+    enum: list[Json] | None = None  # empty: no value at all
+    fields: dict[str, "Shape"] = field(default_factory=dict)
+    required: frozenset[str] = frozenset()
+    others: "Shape | None" = None  # the values of undeclared keys
+    closed: bool = False
+    prefix: list["Shape"] = field(default_factory=list)
+    items: "Shape | None" = None
+    recursive: bool = False  # every cycle passes through a shape that has this
+
+    @cached_property
+    def leaves(self) -> list["Shape"]:
+        """The alternatives, with unions flattened."""
+        if not self.options:
+            return [self]
+        return list(dict.fromkeys(leaf for option in self.options for leaf in option.leaves))
+
+    @cached_property
+    def solid(self) -> list["Shape"]:
+        """The alternatives other than null."""
+        return [leaf for leaf in self.leaves if leaf.types != ("null",)]
+
+    @cached_property
+    def nullable(self) -> bool:
+        return any("null" in leaf.types for leaf in self.leaves)
+
+    @cached_property
+    def choices(self) -> list[Json] | None:
+        """Every value of an enum or a boolean, null included where it is allowed. None for an open set."""
+        values: list[Json] = []
+        for leaf in self.leaves:
+            if leaf.enum is not None:
+                values += leaf.enum
+            elif leaf.types and set(leaf.types) <= {"boolean", "null"}:
+                values += [True, False] * ("boolean" in leaf.types) + [None] * ("null" in leaf.types)
+            else:
+                return None
+        return distinct(values)
+
+    @property
+    def impossible(self) -> bool:
+        return self.enum == []
+
+    def note(self, keyword: str) -> Json:
+        """An annotation, looked for through a union with null."""
+        if keyword in self.keywords or len(self.solid) != 1:
+            return self.keywords.get(keyword)
+        return self.solid[0].keywords.get(keyword)
+
+    def children(self) -> list["Shape"]:
+        return [*self.options, *self.fields.values(), *self.prefix, *filter(None, (self.items, self.others))]
+
+    def item(self, index: int) -> "Shape | None":
+        return self.prefix[index] if 0 <= index < len(self.prefix) else self.items
+
+
+def reachable(shapes: Iterable[Shape]) -> list[Shape]:
+    """These shapes and all below them, each once."""
+    found = dict.fromkeys(shapes)
+    pending = list(found)
+    while pending:
+        for child in pending.pop().children():
+            if child not in found:
+                found[child] = None
+                pending.append(child)
+    return list(found)

@@ -1,0 +1,1 @@
+"""A project: its settings, its scenarios, and choosing among them."""

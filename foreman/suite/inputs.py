@@ -1,0 +1,85 @@
+"""What a scenario gives the model: its record, through `extends`, and its attachments."""
+
+import os
+from collections.abc import Iterator
+
+from foreman.files import limits
+from foreman.files.document import Site
+from foreman.files.errors import raise_any, suggest
+from foreman.files.folders import is_inside
+from foreman.files.forms import Form
+from foreman.files.text import read_bytes
+from foreman.files.values import Json, Steps, brief, dotted, merge, same
+from foreman.providers.base import Attachment
+from foreman.suite.project import Project
+from foreman.suite.scenario import Change
+from foreman.suite.scenario_form import scenario_form
+
+_BASE = Form(scenario_form() | {"required": []})
+_NOT_INHERITED = ("expect", "gate", "simulate", "attachments", "variants")
+_SIGNATURES = (
+    (0, b"%PDF-", "application/pdf"),
+    (0, b"\x89PNG\r\n\x1a\n", "image/png"),
+    (0, b"\xff\xd8\xff", "image/jpeg"),
+    (0, b"GIF8", "image/gif"),
+    (8, b"WEBP", "image/webp"),
+)
+
+
+def read_record(project: Project, path: str, site: Site, chain: tuple[str, ...] = ()) -> Json:
+    """A file's `input`, merged over that of the file it extends. None when neither has one."""
+    data = site.document.data
+    if "extends" not in data:
+        return data.get("input")
+    chain = (*chain, os.path.realpath(path))
+    target = _beside(project, path, data["extends"], site / "extends")
+    if target in chain:
+        loop = " → ".join(project.settings.relative(link) for link in (*chain, target))
+        raise (site / "extends").error(f"`extends` goes round in a cycle: {loop}. Break it.")
+    if len(chain) > limits.EXTENDS_CHAIN:
+        raise (site / "extends").error(f"`extends` chains past the limit of {limits.EXTENDS_CHAIN} files. Shorten it.")
+    base = project.base(target)
+    raise_any(_BASE.problems(base.data, base.root))
+    if os.path.basename(target).startswith("_"):
+        unused = [key for key in _NOT_INHERITED if key in base.data]
+        project.warnings += [(base.root / key).problem(f"`{key}` has no effect: only `input` is inherited.") for key in unused]
+    if (inherited := read_record(project, target, base.root, chain)) is None:
+        raise (site / "extends").error(f"{base.name} has no `input` to extend.")
+    return merge(inherited, data["input"]) if "input" in data else inherited
+
+
+def read_attachments(project: Project, path: str, names: list[str], site: Site) -> tuple[Attachment, ...]:
+    found: list[Attachment] = []
+    for index, name in enumerate(names):
+        target = _beside(project, path, name, site / index)
+        content = read_bytes(target, project.settings.relative(target), limits.ATTACHMENT_BYTES)
+        media_type = next((kind for offset, mark, kind in _SIGNATURES if content.startswith(mark, offset)), None)
+        if media_type is None:
+            raise (site / index).error(f"{name} is not a PNG, JPEG, GIF, WebP or PDF file. Convert it, or put its text in `input`.")
+        found.append(Attachment(name, media_type, content))
+        if sum(len(item.content) for item in found) > limits.ATTACHMENT_BYTES:
+            raise site.error(f"the attachments pass the limit of {limits.ATTACHMENT_BYTES // limits.MIB} MiB. Shrink them.")
+    return tuple(found)
+
+
+def _beside(project: Project, path: str, name: str, site: Site) -> str:
+    """The real path of a file named relative to `path`, provided that it is inside the project."""
+    target = os.path.realpath(os.path.join(os.path.dirname(path), name.replace("\\", "/").replace("\0", "?")))
+    if not is_inside(target, project.settings.root, project.settings.scenarios):
+        raise site.error(f"'{name}' is outside the project. Copy it in.")
+    if not os.path.isfile(target):
+        folder, wanted = os.path.split(target)
+        advice = suggest(wanted, sorted(os.listdir(folder))) if os.path.isdir(folder) else "Give it relative to this file."
+        raise site.error(f"there is no file '{name}'. {advice}")
+    return target
+
+
+def changes(before: Json, after: Json, at: Steps = ()) -> Iterator[Change]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key, value in after.items():
+            if key in before:
+                yield from changes(before[key], value, (*at, key))
+            else:
+                yield Change(dotted((*at, key)), "not there", brief(value))
+    elif not same(before, after):
+        yield Change(dotted(at) or "input", brief(before), brief(after))

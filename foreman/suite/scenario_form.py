@@ -1,0 +1,64 @@
+"""The keys of a scenario file."""
+
+from foreman.files import limits
+from foreman.files.forms import FLAG, TEXT, about, closed, list_of, mapping_of
+from foreman.files.values import Json
+
+_TAG = {
+    "type": "string",
+    "pattern": r"^[^\s_()\[\],:][^\s(),:]*$",
+    "patternErrorMessage": "must be one word, such as back-order, so that `pytest -m` can name it",
+}
+_INPUT = about("Give the record that the model is asked about.", {"type": ["object", "string", "array"]})
+_DECISION = {"enum": ["hold", "release"]}
+_GATE = closed(
+    {
+        "decision": about("Give hold or release.", _DECISION),
+        "rule": about("The rule that must decide.", TEXT),
+        "unknown": about("True when the hold is meant to rest on a fact that is missing.", FLAG),
+    },
+    "decision",
+)
+_FAILURE = closed(
+    {
+        "because": about("Say why the model fails here.", TEXT),
+        "fails": about("List what goes wrong: paths, gate, simulated cases, or an off-contract reason.", list_of(TEXT, 1)),
+    },
+    "because",
+    "fails",
+)
+_KNOWN = about("By model, a failure that is shown but is not fatal.", mapping_of(_FAILURE))
+_VARIANT = closed({"input": about("Give what to merge over the scenario's input.", _INPUT), "known_failure": _KNOWN}, "input")
+_COUNT = {"type": "integer", "minimum": 1, "maximum": limits.SAMPLES}
+
+
+def scenario_form(checks: Json = None, advance: Json = None) -> Json:
+    """The loader leaves out `checks` and `advance`, which it vets against the contract. Editors are given them."""
+    case = closed(
+        {
+            "name": about("Name the case.", TEXT),
+            "advance": about("What happens in the world, in order.", list_of(advance or {})),
+            "expect": about("Assert on calls, fired, runs, world, state or plan.", checks),
+        },
+        "name",
+        "expect",
+    )
+    keys = {
+        "$schema": TEXT,
+        "title": about("Default: from the file's name.", TEXT),
+        "why": about("Say in a sentence why this scenario matters; it is shown with every failure.", TEXT),
+        "contract": about("Default: the first folder's name.", TEXT),
+        "input": _INPUT,
+        "extends": about("A file, relative to this one, whose input this one's is merged over.", TEXT),
+        "attachments": about("Images or PDFs, relative to this file.", list_of(TEXT) | {"maxItems": limits.ATTACHMENTS}),
+        "expect": about("Assertions on the answer, by operator.", checks),
+        "gate": about("What the Gate must decide.", {"if": {"type": "object"}, "then": _GATE, "else": _DECISION}),
+        "simulate": about("Cases to fire the answer in, for a contract with x-world.", list_of(case, 1)),
+        "tags": about("For --tag and pytest -m.", list_of(_TAG)),
+        "models": about("The models to run on, in place of default_models.", list_of(TEXT, 1) | {"uniqueItems": True}),
+        "samples": about("How many times to ask.", _COUNT),
+        "min_pass": about("How many samples must pass. Default: all.", _COUNT),
+        "variants": about("By name, changes that must not matter.", mapping_of(_VARIANT) | {"maxProperties": limits.VARIANTS}),
+        "known_failure": _KNOWN,
+    }
+    return closed(keys, "why")

@@ -1,0 +1,162 @@
+"""The settings, from `foreman.toml` or `[tool.foreman]`."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from foreman.files.document import Site, load
+from foreman.files.errors import ForemanError, Problem, invalid, raise_any, suggest
+from foreman.files.folders import fold
+from foreman.files.forms import TEXT, Form, about, closed, list_of, mapping_of
+from foreman.files.roots import find_root, settings_files
+from foreman.files.values import Json, not_json
+from foreman.providers import PROVIDERS
+from foreman.providers.base import Model
+
+FOLDERS = ("contracts", "scenarios", "cassettes", "reports")
+PROMPT_FORMAT = 1
+
+_MODEL = closed(
+    {
+        "provider": about(f"Give one of: {', '.join(PROVIDERS)}.", {"enum": list(PROVIDERS)}),
+        "model": about("Give the provider's name for the model.", TEXT),
+        "api": TEXT,
+        "base_url": TEXT,
+        "proxy": TEXT,
+        "api_key_env": {
+            "type": "string",
+            "pattern": "^[A-Za-z_][A-Za-z0-9_]*$",
+            "patternErrorMessage": "must be the name of an environment variable, not the key itself",
+        },
+        "temperature": {"type": "number", "minimum": 0, "maximum": 100},
+        "max_output_tokens": {"type": "integer", "minimum": 1},
+        "timeout_s": {"type": "number", "exclusiveMinimum": 0, "maximum": 86_400},
+        "retries": {"type": "integer", "minimum": 0, "maximum": 100},
+        "extra": {"type": "object"},
+    },
+    "provider",
+    "model",
+)
+_FORM = Form(
+    closed(
+        {
+            "default_models": list_of(TEXT, 1) | {"uniqueItems": True},
+            "prompt_format": {"type": "integer", "minimum": 1},
+            "models": mapping_of(_MODEL),
+            **dict.fromkeys(FOLDERS, TEXT),
+        }
+    )
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    root: Path
+    file: str
+    contracts: Path
+    scenarios: Path
+    cassettes: Path
+    reports: Path
+    default_models: tuple[str, ...]
+    models: Mapping[str, Model]
+    _named_inline: dict[str, Model] = field(default_factory=dict)
+
+    def model(self, name: str) -> Model:
+        """A model from the settings, or one given as `provider:model`."""
+        if found := self.models.get(name) or self._named_inline.get(name):
+            return found
+        if inline := inline_model(name):
+            return self._named_inline.setdefault(name, inline)
+        raise ForemanError(_unknown_model(name, self.models, self.file))
+
+    def relative(self, path: str | Path) -> str:
+        """A path as messages and pages show it."""
+        return str(path).removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
+
+
+def inline_model(name: str) -> Model | None:
+    provider, _, model = name.partition(":")
+    return _model(name, {"provider": provider, "model": model}) if provider in PROVIDERS and model.strip() else None
+
+
+def file_name(model_name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9._-]", "-", model_name)
+
+
+def find_settings(start: str | Path = ".") -> Settings:
+    if (root := find_root(str(start))) is None:
+        found = f"No foreman.toml, and no [tool.foreman] in a pyproject.toml, in {os.path.abspath(start)} or above it."
+        raise ForemanError(f"{found} Run `foreman init` to start a project.")
+    path, *others = settings_files(root)
+    name = os.path.basename(path)
+    if others:
+        raise invalid(name, None, "and [tool.foreman] in pyproject.toml both hold settings. Keep one.")
+    document = load(path, name)
+    data, site = document.data, document.root
+    if name == "pyproject.toml":
+        data, site = data.get("tool", {}).get("foreman", {}), site / "tool" / "foreman"
+    if fault := not_json(data):
+        raise site.error(f"holds {fault}. Put quotes around it.")
+    raise_any(_FORM.problems(data, site))
+    folders = {key: Path(os.path.realpath(os.path.join(root, data.get(key, key).replace("\0", "")))) for key in FOLDERS}
+    raise_any([*_problems(data, site), *_folder_problems(folders, site)])
+    models = {name: _model(name, keys) for name, keys in data.get("models", {}).items()}
+    defaults = tuple(data.get("default_models", models if len(models) == 1 else ()))
+    return Settings(root=Path(root), file=name, default_models=defaults, models=models, **folders)  # type: ignore[arg-type]
+
+
+def _model(name: str, keys: dict[str, Json]) -> Model:
+    whole = {key: int(keys[key]) for key in ("max_output_tokens", "retries") if key in keys}
+    return Model(name, **{"api": next(iter(PROVIDERS[keys["provider"]].apis), None), **keys, **whole})  # type: ignore[arg-type]
+
+
+def _unknown_model(name: str, known: Mapping[str, object], file: str) -> str:
+    return f"Unknown model '{name}'. {suggest(name, known)} Name a [models.…] of {file}, or give provider:model."
+
+
+def _problems(data: Json, site: Site) -> Iterator[Problem]:
+    models = data.get("models", {})
+    if data.get("prompt_format", PROMPT_FORMAT) > PROMPT_FORMAT:
+        known = f"the newest `prompt_format` that this release knows is {PROMPT_FORMAT}"
+        yield (site / "prompt_format").problem(f"{known}. Upgrade Foreman, or lower the number.")
+    for name in data.get("default_models", ()):
+        if name not in models and not inline_model(name):
+            yield (site / "default_models").problem(_unknown_model(name, models, site.document.name))
+    files: dict[str, str] = {}
+    for name, keys in models.items():
+        if not name or name.startswith("."):
+            yield (site / "models" / name).problem("a model's name must not be empty or start with a dot.")
+        if (twin := files.setdefault(fold(file_name(name)), name)) != name:
+            yield (site / "models" / name).problem(f"'{name}' and '{twin}' would share their cassettes. Rename one.")
+        yield from _model_problems(keys, site / "models" / name)
+
+
+def _model_problems(keys: Json, site: Site) -> Iterator[Problem]:
+    provider = PROVIDERS[keys["provider"]]
+    if "api" in keys and keys["api"] not in provider.apis:
+        advice = suggest(keys["api"], provider.apis) if provider.apis else "Remove `api`."
+        yield (site / "api").problem(f"{provider.name} has no api '{keys['api']}'. {advice}")
+    for key in ("base_url", "proxy"):
+        if key in keys and not _is_url(keys[key]):  # not quoted back: it may hold a key
+            yield (site / key).problem(f"`{key}` must be a URL such as http://127.0.0.1:8080/v1.")
+    for key in keys.get("extra", ()):
+        if re.sub("(?=[A-Z])", "_", key).lower() in provider.own_keys:
+            yield (site / "extra" / key).problem(f"`{key}` is set by the contract or another setting. Remove it here.")
+
+
+def _is_url(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and text.isprintable()
+    except ValueError:
+        return False
+
+
+def _folder_problems(folders: dict[str, Path], site: Site) -> Iterator[Problem]:
+    for key, folder in folders.items():
+        for other, outer in folders.items():
+            if key != other and folder.is_relative_to(outer):
+                yield (site / key).problem(f"the `{key}` folder lies in the `{other}` folder. Give each its own.")
