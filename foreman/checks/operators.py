@@ -111,15 +111,25 @@ _ROWS = (
     Operator("not_contains", "item", "must not contain {}", _has_item(False), ("array",), on_null=True),
     Operator("mentions_any", "words", "must mention one of {}", _mentions(any), _TEXTUAL),
     Operator("mentions_all", "words", "must mention all of {}", _mentions(all), _TEXTUAL),
-    Operator("mentions_none", "words", "must mention none of {}", _mentions(lambda hits: not any(hits)), _TEXTUAL, True),
+    Operator(
+        "mentions_none", "words", "must mention none of {}", _mentions(lambda hits: not any(hits)), _TEXTUAL, True
+    ),
     Operator("gt", "bound", "must be more than {}", _ordered(operator.gt)),
     Operator("gte", "bound", "must be at least {}", _ordered(operator.ge)),
     Operator("lt", "bound", "must be less than {}", _ordered(operator.lt)),
     Operator("lte", "bound", "must be at most {}", _ordered(operator.le)),
-    Operator("len_gte", "count", "must have a length of at least {}", _length(operator.ge), _TEXTUAL, measure=_say_length),
-    Operator("len_lte", "count", "must have a length of at most {}", _length(operator.le), _TEXTUAL, measure=_say_length),
-    Operator("min_words", "count", "must have at least {} words", _word_count(operator.ge), _TEXTUAL, measure=_say_words),
-    Operator("max_words", "count", "must have at most {} words", _word_count(operator.le), _TEXTUAL, measure=_say_words),
+    Operator(
+        "len_gte", "count", "must have a length of at least {}", _length(operator.ge), _TEXTUAL, measure=_say_length
+    ),
+    Operator(
+        "len_lte", "count", "must have a length of at most {}", _length(operator.le), _TEXTUAL, measure=_say_length
+    ),
+    Operator(
+        "min_words", "count", "must have at least {} words", _word_count(operator.ge), _TEXTUAL, measure=_say_words
+    ),
+    Operator(
+        "max_words", "count", "must have at most {} words", _word_count(operator.le), _TEXTUAL, measure=_say_words
+    ),
     Operator("matches", "pattern", "must match {}", _on_text(lambda text, pattern: search(pattern, text)), _TEXTUAL),
 )
 OPERATORS = {row.name: row for row in _ROWS}

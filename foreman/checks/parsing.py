@@ -65,7 +65,9 @@ def parse_checks(
     return tuple(checks)
 
 
-def _entries(op: Operator, arguments: Json, site: Site, problems: list[Problem]) -> Iterator[tuple[str | int, str, Json]]:
+def _entries(
+    op: Operator, arguments: Json, site: Site, problems: list[Problem]
+) -> Iterator[tuple[str | int, str, Json]]:
     if arguments in (None, [], {}):
         problems.append(site.problem(f"`{op.name}` is empty, so it checks nothing. Name a path, or remove it."))
     elif op.takes == "nothing":

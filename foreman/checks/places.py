@@ -77,7 +77,7 @@ class Place:
         lists = [leaf for leaf in self.leaves if "array" in leaf.types]
         if index is not None and index >= 0:
             return self.inner([leaf.item(index) for leaf in lists])
-        return self.inner([item for leaf in lists for item in ([*leaf.prefix, *filter(None, [leaf.items])] or [None])])
+        return self.inner([*(item for leaf in lists for item in leaf.prefix), *(leaf.items for leaf in lists)])
 
     def members(self) -> "Place":
         """Any item of a list, or any value of a mapping."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from foreman.checks.assertions import Check
 from foreman.checks.paths import Path, lookup
-from foreman.files.values import Json, brief, has_type, kind
+from foreman.files.values import Json, brief, has_type, kind, not_json
 from foreman.schemas.schema import Schema
 
 Effect: TypeAlias = Literal["hold", "release"]
@@ -114,6 +114,8 @@ class Gate:
 
         if rule := first_to_fire(self.holds):
             return decided("hold", rule.name, rule.because)
+        if fault := not_json(record):
+            return decided("hold", None, "The record is not JSON data.", [f"the record holds {fault}"])
         if broken := self.record_schema.violations(record):
             return decided("hold", None, "The record breaks x-record.", map(str, broken))
         if violations:

@@ -91,7 +91,9 @@ def _resolver(record: Schema, answer: Schema, recommendation: Path | None) -> Ca
     return resolve
 
 
-def _rule(name: str, effect: Effect, data: Json, site: Site, resolve: Callable[[str], Path], problems: list[Problem]) -> Rule:
+def _rule(
+    name: str, effect: Effect, data: Json, site: Site, resolve: Callable[[str], Path], problems: list[Problem]
+) -> Rule:
     before = len(problems)
     checks = parse_checks(data["when"], site / "when", resolve, problems, _vet)
     if len(problems) == before:

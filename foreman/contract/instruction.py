@@ -52,7 +52,9 @@ class _Writer:
             description += "."
         below = list(self.below(name, shape, indent + "  ", sentences))
         text = " ".join(filter(None, (description, *sentences)))
-        yield f"{indent}- {name} ({', '.join(filter(None, (_type_words(shape), need)))})" + (f": {text}" if text else "")
+        yield f"{indent}- {name} ({', '.join(filter(None, (_type_words(shape), need)))})" + (
+            f": {text}" if text else ""
+        )
         yield from below
 
     def members(self, shape: Shape, indent: str) -> Iterator[str]:

@@ -37,7 +37,9 @@ def contract_form() -> Json:
         "exclusiveMinimum": {"type": ["number", "boolean"]},
         "exclusiveMaximum": {"type": ["number", "boolean"]},
         "x-prose": about("Free text, which assertions may search but never match exactly.", FLAG),
-        "x-required-when": about("Sibling fields, each with the value or values that call for this one.", mapping_of({})),
+        "x-required-when": about(
+            "Sibling fields, each with the value or values that call for this one.", mapping_of({})
+        ),
     }
     root = {
         "description": about("The model's standing instruction.", TEXT),
@@ -55,7 +57,9 @@ def load_contract(path: Path, name: str) -> Contract:
     document = load(path, name, problems=problems)
     data, site = document.data, document.root
     if not isinstance(data, dict) or not data:
-        raise site.error(f"a contract is a JSON Schema such as {{type: object, properties: …}}, but this is {brief(data)}.")
+        raise site.error(
+            f"a contract is a JSON Schema such as {{type: object, properties: …}}, but this is {brief(data)}."
+        )
     path = path.absolute()
     if "x-pydantic" in data or "x-world" in data:
         problems += _beside_generated(data, site)
@@ -87,7 +91,9 @@ def _answers(document: Document, path: Path) -> Answers:
         raise
     except ForemanError as error:
         raise (site / "x-world").error(str(error)) from None
-    return Answers(Schema(flow_schema(world), Document(document.name, None).root), partial(flow_violations, world), world)
+    return Answers(
+        Schema(flow_schema(world), Document(document.name, None).root), partial(flow_violations, world), world
+    )
 
 
 def _model_answers(model: "type[BaseModel]") -> Answers:
@@ -104,7 +110,9 @@ def _beside_generated(data: dict[str, Json], site: Site) -> Iterator[Problem]:
             yield (site / key).problem(f"`{key}` would be ignored: {source} supplies the answer's schema. Remove it.")
 
 
-def _contract(name: str, path: Path | None, document: Document, answers: Answers | None, problems: list[Problem]) -> Contract:
+def _contract(
+    name: str, path: Path | None, document: Document, answers: Answers | None, problems: list[Problem]
+) -> Contract:
     data, site = document.data, document.root
     record = _attempt(lambda: Schema(data["x-record"], site / "x-record"), problems) if "x-record" in data else None
     gate = None

@@ -28,6 +28,9 @@ def _titled(value: Json, shape: Shape | None) -> Json:
     leaf = max(shape.leaves, key=lambda leaf: (len(leaf.fields.keys() & value.keys()), "object" in leaf.types))
     titles = [(leaf.fields[key].note("title") or key) if key in leaf.fields else key for key in value]
     if len(set(titles)) < len(titles):  # two keys under one title would lose a value
-        titles = [key if titles.count(title) > 1 or title in value else title for key, title in zip(value, titles, strict=True)]
+        titles = [
+            key if titles.count(title) > 1 or title in value else title
+            for key, title in zip(value, titles, strict=True)
+        ]
     pairs = zip(titles, value.items(), strict=True)
     return {title: _titled(item, leaf.fields.get(key, leaf.others)) for title, (key, item) in pairs}

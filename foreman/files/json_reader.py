@@ -35,7 +35,7 @@ def parse_json(text: str, name: str) -> Json:
         key, line = _repeated_key(text)
         raise invalid(name, line, f"the key '{key}' is repeated. Merge the two, or remove one.") from None
     except RecursionError:
-        raise invalid(name, None, f"is nested past the limit of {limits.NESTING} levels. Flatten it.") from None
+        raise invalid(name, None, limits.TOO_DEEP) from None
     except ValueError:
         raise invalid(name, None, "holds a number with too many digits. Quote it if it is text.") from None
     if fault := not_json(value):

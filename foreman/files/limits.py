@@ -15,3 +15,5 @@ SAMPLES = 1000
 VARIANTS = 200
 PATH_CHARACTERS = 500
 PATTERN_BACKTRACKS = 1_000_000
+
+TOO_DEEP = f"is nested past the limit of {NESTING} levels. Flatten it."

@@ -15,7 +15,7 @@ def parse_toml(text: str, name: str) -> Json:
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise invalid(name, None, f"is nested past the limit of {limits.NESTING} levels. Flatten it.") from None
+        raise invalid(name, None, limits.TOO_DEEP) from None
     except ValueError as error:
         cause, _, place = str(error).partition(" (at ")
         lines = text.rstrip("\n").split("\n")

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 from foreman.files import limits
@@ -116,9 +116,9 @@ def word(value: Json) -> str:
     return value if isinstance(value, str) else inline(value)
 
 
-def printable(text: str) -> str:
+def printable(text: str, spell: Callable[[str], str] = lambda character: ascii(character)[1:-1]) -> str:
     """Text with its control characters spelt out, so that they cannot act on a terminal, a page or XML."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return _UNPRINTABLE.sub(lambda match: spell(match[0]), text)
 
 
 def count(number: int, noun: str) -> str:

@@ -30,7 +30,7 @@ NUMBER = re.compile(
 )
 _CORE = "tag:yaml.org,2002:"
 _TAG_TYPES = {"int": "integer", "float": "number", "bool": "boolean", "null": "null", "map": "object", "seq": "array"}
-_CURLY = "“”„‘’"
+CURLY = "“”„‘’"
 _CURLY_ADVICE = "Use straight quotes; if the curly ones belong to the text, put straight ones around them."
 
 
@@ -95,7 +95,7 @@ class _Builder:
             return _WORDS[text]
         if text[0] in "0123456789-+." and (number := NUMBER.match(text)):
             return self.number(number, event)
-        if text[0] in _CURLY:
+        if text[0] in CURLY:
             self.check_quotes(event)
         return text
 
@@ -113,7 +113,7 @@ class _Builder:
         merged: dict[str, Json] | None = None
         while type(event := self.next()) is not MappingEndEvent:
             key = event.value if type(event) is ScalarEvent and not event.anchor else self.key(event, depth)
-            if key[:1] in _CURLY and key and not getattr(event, "style", True):
+            if key[:1] in CURLY and key and not getattr(event, "style", True):
                 self.check_quotes(event)
             value = self.value(self.next(), depth)
             is_merge = key == "<<" and not getattr(event, "style", True)
@@ -165,11 +165,11 @@ class _Builder:
             raise self.error(event, f"the tag {shown} is not supported here. Remove it, or quote the text.")
 
     def check_quotes(self, event: Any) -> None:
-        if event.value[-1] in _CURLY or not any(quote in event.value[1:] for quote in _CURLY):
+        if event.value[-1] in CURLY or not any(quote in event.value[1:] for quote in CURLY):
             self.note(event, f"{clip(event.value, 60)} is in curly quotes. {_CURLY_ADVICE}")
 
     def too_deep(self, event: Any) -> InvalidFileError:
-        return self.error(event, f"is nested past the limit of {limits.NESTING} levels. Flatten it.")
+        return self.error(event, limits.TOO_DEEP)
 
     def note(self, event: Any, message: str) -> None:
         self.problems.append(Problem(self.name, event.start_mark.line + 1, message))
@@ -184,9 +184,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> InvalidF
     unfinished = "end of stream" in str(error.problem) or "expected ':'" in str(error.problem)
     number = min(marks[-1 if unfinished else 0].line, len(lines) - 1)
     line = lines[number]
-    if re.match(r"[ -]*\t", line):
+    if "nesting depth" in str(error.problem):
+        message = limits.TOO_DEEP
+    elif re.match(r"[ -]*\t", line):
         message = "is indented with a tab. YAML takes spaces only."
-    elif re.search(f"[:\\[,-] *[{_CURLY}]", line):
+    elif re.search(f"[:\\[,-] *[{CURLY}]", line):
         message = f"has curly quotes around a value. {_CURLY_ADVICE}"
     else:
         context = f" {error.context} from line {marks[-1].line + 1}" if error.context else ""

@@ -65,7 +65,9 @@ def _attempt(model: Model, prompt: Prompt) -> tuple[Exchange, Reply]:
     except Exception as error:  # the SDKs disagree on what a failure is, so only what the wire saw counts
         if not wire.exchange and not wire.failure:
             words = clip(wire.scrubber.message(" ".join(str(error).split())), 500)
-            raise ProviderError(f"Check [models.{model.name}]: the SDK would not send it. {words}", fatal=True) from None
+            raise ProviderError(
+                f"Check [models.{model.name}]: the SDK would not send it. {words}", fatal=True
+            ) from None
     if not (exchange := wire.exchange):
         raise _no_response(model, wire)
     if exchange.status == 200:
@@ -82,7 +84,9 @@ def _no_response(model: Model, wire: Wire) -> ProviderError:
     words = wire.scrubber.message(str(wire.failure))
     if isinstance(wire.failure, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
         advice = "Start the server, or mend `base_url`." if model.base_url else "Check the network, or set `proxy`."
-        return ProviderError(f"Cannot reach model '{model.name}' at {wire.url} ({words}). {advice}", passing=True, fatal=True)
+        return ProviderError(
+            f"Cannot reach model '{model.name}' at {wire.url} ({words}). {advice}", passing=True, fatal=True
+        )
     if isinstance(wire.failure, httpx2.TimeoutException):
         advice = f"Raise `timeout_s` in [models.{model.name}], or lower --jobs."
         return ProviderError(f"The call timed out after {model.timeout_s:g} s. {advice}", passing=True)

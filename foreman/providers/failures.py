@@ -16,14 +16,18 @@ _BAD_KEY = re.compile(r"API_KEY_INVALID|invalid_api_key|UNAUTHENTICATED|PERMISSI
 class ProviderError(ForemanError):
     """A live call failed. A `passing` failure may not recur; a `fatal` one would fail every other call too."""
 
-    def __init__(self, message: str, *, passing: bool = False, fatal: bool = False, delay_s: float | None = None) -> None:
+    def __init__(
+        self, message: str, *, passing: bool = False, fatal: bool = False, delay_s: float | None = None
+    ) -> None:
         super().__init__(message)
         self.passing = passing
         self.fatal = fatal
         self.delay_s = delay_s
 
 
-def classify(model: Model, key_variable: str | None, status: int, headers: Mapping[str, str], text: str) -> ProviderError:
+def classify(
+    model: Model, key_variable: str | None, status: int, headers: Mapping[str, str], text: str
+) -> ProviderError:
     """The failure that a response stands for."""
     error = _error(text)
     words = " ".join(filter(None, (text_at(error, "message"), text_at(error, "metadata", "raw")))) or text

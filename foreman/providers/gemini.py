@@ -48,7 +48,9 @@ def read_reply(body: Json, _api: str | None) -> Reply:
     elif not isinstance(candidate, dict):
         raise NoReplyError
     elif (finish := text_at(candidate, "finishReason") or "FINISH_REASON_UNSPECIFIED") != "STOP":
-        harms = [text_at(rating, "category") for rating in list_at(candidate, "safetyRatings") if dig(rating, "blocked")]
+        harms = [
+            text_at(rating, "category") for rating in list_at(candidate, "safetyRatings") if dig(rating, "blocked")
+        ]
         stop = _STOPS.get(finish, "blocked")
         words = " ".join([f"finishReason is {finish}.", *harms, text_at(candidate, "finishMessage")])
     parts = [part for part in list_at(candidate, "content", "parts") if not dig(part, "thought")]

@@ -77,7 +77,9 @@ class _Lowering:
             shape, at = self.pending.pop(0)
             self.defs[self.names[shape]] = self.joined(self.forms(shape, at))
 
-    def schema(self, shape: Shape | None, at: tuple[str, ...], *, optional: bool = False, described: bool = True) -> Node:
+    def schema(
+        self, shape: Shape | None, at: tuple[str, ...], *, optional: bool = False, described: bool = True
+    ) -> Node:
         forms = self.use(shape, at) if shape else [{"type": name} for name in _SCALARS]
         node = self.joined([*forms, *[{"type": "null"}] * optional])
         if described and shape and shape.note("description") and "$ref" not in node:
@@ -170,7 +172,11 @@ class _Lowering:
         if len(forms) == 1:
             return forms[0]
         only = solid[0]
-        if len(solid) > 1 or only.get("type") not in (*_SCALARS, "integer") or ("enum" in only and self.dialect.plain_enums):
+        if (
+            len(solid) > 1
+            or only.get("type") not in (*_SCALARS, "integer")
+            or ("enum" in only and self.dialect.plain_enums)
+        ):
             return {"anyOf": forms}
         only["type"] = [only["type"], "null"]
         if "enum" in only:

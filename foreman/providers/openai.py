@@ -85,7 +85,9 @@ def read_request(body: Json, api: str | None) -> Prompt:
         message = text_at(body, "input") or text_at(body, "input", 0, "content", 0, "text")
         return Prompt(text_at(body, "instructions"), message, dig(body, "text", "format", "schema"))
     message = text_at(body, "messages", 1, "content") or text_at(body, "messages", 1, "content", 0, "text")
-    return Prompt(text_at(body, "messages", 0, "content"), message, dig(body, "response_format", "json_schema", "schema"))
+    return Prompt(
+        text_at(body, "messages", 0, "content"), message, dig(body, "response_format", "json_schema", "schema")
+    )
 
 
 def send(model: Model, prompt: Prompt, wire: "Wire") -> None:
@@ -93,7 +95,11 @@ def send(model: Model, prompt: Prompt, wire: "Wire") -> None:
 
     client = OpenAI(base_url=wire.url, api_key=wire.key, http_client=wire.client, max_retries=0)
     answer = {"name": "answer", "strict": True, "schema": prompt.schema}
-    arguments: dict[str, Json] = {"model": model.model, "temperature": model.temperature, "extra_body": dict(model.extra)}
+    arguments: dict[str, Json] = {
+        "model": model.model,
+        "temperature": model.temperature,
+        "extra_body": dict(model.extra),
+    }
     if model.api == "responses":
         parts = [{"type": "input_text", "text": prompt.message}, *map(_response_part, prompt.attachments)]
         arguments |= {

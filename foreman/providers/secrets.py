@@ -8,7 +8,9 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from foreman.files.values import Json, compact
 
 REDACTED = "[redacted]"
-_PUBLIC_HOST = re.compile(r"localhost|[\d.]+|[\da-f]*:[\da-f:]*|api\.openai\.com|generativelanguage\.googleapis\.com|openrouter\.ai")
+_PUBLIC_HOST = re.compile(
+    r"localhost|[\d.]+|[\da-f]*:[\da-f:]*|api\.openai\.com|generativelanguage\.googleapis\.com|openrouter\.ai"
+)
 _PUBLIC_SEGMENT = re.compile(r"|v\d{1,2}(?:alpha|beta)?\d?|api|openai")
 _ACCOUNT_FIELD = re.compile(
     r"(?i)user|consumer|safety_identifier|authorization|(?:set.)?cookie|api.?key"
@@ -42,7 +44,9 @@ class Scrubber:
     def __init__(self, secrets: Iterable[str]) -> None:
         self.secrets = sorted({secret for secret in secrets if len(secret) >= 4}, key=len, reverse=True)
         # A placeholder key such as "none" is also a word, and must not be cut out of a model's answer.
-        self.telling = [secret for secret in self.secrets if not re.fullmatch(r"[a-z]{,11}|[A-Z][a-z]{,10}|.{,5}", secret)]
+        self.telling = [
+            secret for secret in self.secrets if not re.fullmatch(r"[a-z]{,11}|[A-Z][a-z]{,10}|.{,5}", secret)
+        ]
 
     def message(self, text: str) -> str:
         """An error's text, where losing a word too many does no harm."""

@@ -90,7 +90,9 @@ class Wire(httpx2.BaseTransport):
         finally:
             _in_sdk.acquire()
             _calling.now = False
-        return httpx2.Response(self.exchange.status, headers={"content-type": "application/json"}, text=self.exchange.response)
+        return httpx2.Response(
+            self.exchange.status, headers={"content-type": "application/json"}, text=self.exchange.response
+        )
 
     def _exchange(self, request: httpx2.Request) -> Exchange:
         endpoint = str(request.url).removeprefix(str(httpx2.URL(self.url)).rstrip("/"))

@@ -2,18 +2,15 @@
 
 import json
 from dataclasses import dataclass
-from functools import cache
 from types import SimpleNamespace
-from typing import Any, NamedTuple
-
-import yaml
+from typing import NamedTuple
 
 from foreman.files import limits
 from foreman.files.document import load
 from foreman.files.errors import invalid
 from foreman.files.forms import Form, list_of
 from foreman.files.values import Json
-from foreman.files.yaml_reader import NUMBER
+from foreman.files.yaml_writer import dump_yaml
 from foreman.providers import PROVIDERS
 from foreman.providers.base import NoReplyError, Prompt, Reply
 
@@ -106,7 +103,11 @@ def cassette_bytes(cassette: Cassette) -> bytes:
     tape = {
         "requests": [Request("POST", call.url, call.request, {"content-type": _JSON}) for call in calls],
         "responses": [
-            {"status": {"code": 200, "message": "OK"}, "headers": {"content-type": [_JSON]}, "body": {"string": call.response}}
+            {
+                "status": {"code": 200, "message": "OK"},
+                "headers": {"content-type": [_JSON]},
+                "body": {"string": call.response},
+            }
             for call in calls
         ],
         "metadata": {
@@ -123,14 +124,5 @@ def cassette_bytes(cassette: Cassette) -> bytes:
 
 
 def _dump(data: Json) -> str:
-    """With the metadata first and text left readable, for whoever reviews the diff."""
-    ordered = {"metadata": data["metadata"]} | data
-    return yaml.dump(ordered, Dumper=_dumper(), allow_unicode=True, sort_keys=False, width=110)
-
-
-@cache
-def _dumper() -> Any:
-    dumper: Any = type("Dumper", (getattr(yaml, "CSafeDumper", yaml.SafeDumper),), {})
-    # vcrpy reads YAML 1.1 and Foreman 1.2, so text that either would take for a number is quoted.
-    dumper.add_implicit_resolver("tag:yaml.org,2002:float", NUMBER, list("0123456789-+."))
-    return dumper
+    """With the metadata first, for whoever reviews the diff."""
+    return dump_yaml({"metadata": data["metadata"]} | data)

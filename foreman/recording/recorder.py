@@ -28,6 +28,7 @@ class Recording:
     attempts: int = 0
     replies: int = 0
     failures: dict[tuple[str, str], str] = field(default_factory=dict)  # by scenario id and model
+    fatal: set[tuple[str, str]] = field(default_factory=set)  # those of the failures that no other call could escape
     stopped: str | None = None  # why it ended early
     interrupted: bool = False
 
@@ -57,13 +58,14 @@ def record(
 
 
 class _Recorder:
-    def __init__(self, tasks: Sequence[Task], store: Store, max_calls: int | None, on_call: Callable[[Task, str | None], None]) -> None:
+    def __init__(
+        self, tasks: Sequence[Task], store: Store, max_calls: int | None, on_call: Callable[[Task, str | None], None]
+    ) -> None:
         self.store, self.max_calls, self.on_call = store, max_calls, on_call
         self.tasks = tasks
         self.queue = deque(task for task in tasks for _ in range(task.calls))
         self.finished = {task.path: task.kept for task in tasks}
         self.recording = Recording()
-        self.failed_for_all = False
         self.lock = threading.RLock()
         self.stopping = threading.Event()
         self.left = threading.Semaphore(0)  # released by each worker as it ends
@@ -79,7 +81,7 @@ class _Recorder:
         while working and time.monotonic() < deadline:
             try:
                 working -= self.left.acquire(timeout=0.1)
-                if self.recording.interrupted or self.failed_for_all:
+                if self.recording.interrupted or self.recording.fatal:
                     deadline = min(deadline, time.monotonic() + _GRACE_S)
             except KeyboardInterrupt:
                 deadline = 0 if self.recording.interrupted else deadline
@@ -119,12 +121,14 @@ class _Recorder:
     def perform(self, task: Task) -> None:
         model = task.request.model
         try:
-            exchange, reply = call(model, task.request.prompt, before_attempt=self.before_attempt, wait=self.stopping.wait)
+            exchange, reply = call(
+                model, task.request.prompt, before_attempt=self.before_attempt, wait=self.stopping.wait
+            )
         except ProviderError as error:
             with self.lock:
                 self.recording.failures[task.job.scenario.id, model.name] = str(error)
                 if error.fatal:
-                    self.failed_for_all = True
+                    self.recording.fatal.add((task.job.scenario.id, model.name))
                     self.stop(str(error))
                 else:
                     self.on_call(task, str(error))
@@ -141,7 +145,9 @@ class _Recorder:
         """Replace the cassette if its new recording is whole, and until then keep the calls beside it."""
         request, calls = task.request, self.finished[task.path]
         today = datetime.now(UTC).date().isoformat()
-        cassette = Cassette(request.fingerprint, today, deciding_settings(request.model), attachment_digests(request.prompt), calls)
+        cassette = Cassette(
+            request.fingerprint, today, deciding_settings(request.model), attachment_digests(request.prompt), calls
+        )
         if len(calls) < task.job.scenario.samples:
             self.store.write(partial_path(task.path), cassette)
         else:

@@ -46,4 +46,6 @@ def attachment_digests(prompt: Prompt) -> list[str]:
 @lru_cache(maxsize=256)
 def _shared_digest(contract: Contract, model: Model) -> "hashlib._Hash":
     """The part that all of a contract's scenarios share. The schema keeps its order, which steers the model."""
-    return hashlib.sha256(compact([deciding_settings(model), contract.instruction, contract.posted(model.provider)]).encode())
+    return hashlib.sha256(
+        compact([deciding_settings(model), contract.instruction, contract.posted(model.provider)]).encode()
+    )

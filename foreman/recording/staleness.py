@@ -1,6 +1,5 @@
 """Why a cassette no longer answers its request."""
 
-import os
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,7 +20,9 @@ class Cause(NamedTuple):
 
 
 def causes(cassette: Cassette, request: Request) -> tuple[Cause, ...]:
-    return tuple(_causes(cassette, request)) or (Cause("fingerprint", (f"- {cassette.fingerprint}", f"+ {request.fingerprint}")),)
+    return tuple(_causes(cassette, request)) or (
+        Cause("fingerprint", (f"- {cassette.fingerprint}", f"+ {request.fingerprint}")),
+    )
 
 
 def _causes(cassette: Cassette, request: Request) -> Iterator[Cause]:
@@ -36,14 +37,19 @@ def _causes(cassette: Cassette, request: Request) -> Iterator[Cause]:
     if cassette.attachments != (digests := attachment_digests(new)):
         yield Cause("attachments", _diff("\n".join(cassette.attachments), "\n".join(digests)))
     # A reworded description, or another provider, has been named already.
-    schemas = [pretty(_undescribed(prompt.schema) if old.instruction != new.instruction else prompt.schema) for prompt in (old, new)]
+    schemas = [
+        pretty(_undescribed(prompt.schema) if old.instruction != new.instruction else prompt.schema)
+        for prompt in (old, new)
+    ]
     if schemas[0] != schemas[1] and cassette.settings["provider"] == request.model.provider:
         yield Cause("schema", _diff(*schemas))
 
 
 def _undescribed(schema: Json) -> Json:
     if isinstance(schema, dict):
-        return {key: _undescribed(item) for key, item in schema.items() if key != "description" or not isinstance(item, str)}
+        return {
+            key: _undescribed(item) for key, item in schema.items() if key != "description" or not isinstance(item, str)
+        }
     return [_undescribed(item) for item in schema] if isinstance(schema, list) else schema
 
 
@@ -56,9 +62,16 @@ def _diff(before: str, after: str) -> tuple[str, ...]:
     for change, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if change != "equal":
             removed, added = old[old_start:old_end], new[new_start:new_end]
-            start = len(os.path.commonprefix([*removed, *added])) if removed and added else 0
-            lines += [f"{sign} {_around(line, start)}" for sign, side in (("-", removed), ("+", added)) for line in side]
+            start = _common_length(removed[0], added[0]) if len(removed) == len(added) == 1 else 0
+            lines += [
+                f"{sign} {_around(line, start)}" for sign, side in (("-", removed), ("+", added)) for line in side
+            ]
     return (*lines[:_MOST_LINES], *[f"  … and {len(lines) - _MOST_LINES} more lines"] * (len(lines) > _MOST_LINES))
+
+
+def _common_length(one: str, other: str) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, (left, right) in pairs if left != right), min(len(one), len(other)))
 
 
 def _around(line: str, position: int) -> str:

@@ -58,7 +58,9 @@ class Schema:
             schema, validate_formats=True, offline=True, pattern_options=SCHEMA_PATTERNS
         )
 
-    def _settle(self, shape: Shape | None, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], Settled]) -> Settled:
+    def _settle(
+        self, shape: Shape | None, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], Settled]
+    ) -> Settled:
         if shape is None or not isinstance(value, dict | list):
             return Settled(value, value, [])
         if shape.options:
@@ -83,7 +85,9 @@ class Schema:
         leaves = [leaf for leaf in shape.leaves if has_type(value, leaf.types)]
         attempts = [self._settle(leaf, value, at, tried) for leaf in leaves]
         if len(leaves) > 1:
-            fitting = [attempt for leaf, attempt in zip(leaves, attempts, strict=True) if self._fits(leaf, attempt.bare)]
+            fitting = [
+                attempt for leaf, attempt in zip(leaves, attempts, strict=True) if self._fits(leaf, attempt.bare)
+            ]
             attempts = sorted(fitting, key=lambda attempt: len(attempt.unmet)) or attempts
         return attempts[0] if attempts else Settled(value, value, [])
 
@@ -114,7 +118,9 @@ def _explain(error: jsonschema_rs.ValidationError) -> list[Violation]:
     at = tuple(error.instance_path)
     # "None of the options fits" helps nobody: report on the option that came closest.
     options = getattr(error.kind, "context", None) or []
-    near = [errors for errors in options if not any(e.kind.name == "type" and tuple(e.instance_path) == at for e in errors)]
+    near = [
+        errors for errors in options if not any(e.kind.name == "type" and tuple(e.instance_path) == at for e in errors)
+    ]
     if closest := min(filter(None, near), key=len, default=None):
         return [violation for inner in closest for violation in _explain(inner)]
     return [Violation(at, clip(error.message, 400))]

@@ -40,7 +40,9 @@ class _Shaper:
         self.known: dict[tuple[tuple[int, ...], ...], Shape] = {}
         self.open: list[Shape] = []
 
-    def shape(self, nodes: list[Node], outer: list[Node] | None = None, unions: list[list[Node]] | None = None) -> Shape:
+    def shape(
+        self, nodes: list[Node], outer: list[Node] | None = None, unions: list[list[Node]] | None = None
+    ) -> Shape:
         """The shape of a value that meets all `nodes`. An option also meets its union's `outer` parts and `unions`."""
         flat = self.flatten(nodes)
         unions = [*(unions or []), *(node[key] for node in flat for key in ("anyOf", "oneOf") if _is_union(node, key))]
@@ -52,7 +54,7 @@ class _Shaper:
             return shape
         shape = self.known[key] = Shape(self.modern.sites[id((own or flat)[0])], [*outer, *own])
         if len(self.open) > limits.NESTING:
-            raise shape.site.error(f"the schema is nested past the limit of {limits.NESTING} levels. Flatten it.")
+            raise shape.site.error(f"the schema {limits.TOO_DEEP}")
         if len(self.known) > limits.SCHEMA_EXPANSION:
             raise _too_large(shape)
         self.open.append(shape)
@@ -80,7 +82,9 @@ class _Shaper:
         parts = shape.parts
         shape.keywords |= _bounds(parts)
         shape.types, shape.enum = _values(parts)
-        shape.rules = [{key: part[key] for key in keys if key in part} for part in parts for keys in _RULES if keys[0] in part]
+        shape.rules = [
+            {key: part[key] for key in keys if key in part} for part in parts for keys in _RULES if keys[0] in part
+        ]
         shape.rules += [
             {key: part[key]} for part in parts for key in ("anyOf", "oneOf") if key in part and not _is_union(part, key)
         ]
@@ -101,7 +105,12 @@ class _Shaper:
                 for name, node in branch.get("properties", {}).items():
                     declared.setdefault(name, [node])
         shape.fields = {name: self.shape(nodes) for name, nodes in declared.items()}
-        rests = [part[key] for part in shape.parts for key in ("additionalProperties", "unevaluatedProperties") if key in part]
+        rests = [
+            part[key]
+            for part in shape.parts
+            for key in ("additionalProperties", "unevaluatedProperties")
+            if key in part
+        ]
         patterned = {key: node for part in shape.parts for key, node in part.get("patternProperties", {}).items()}
         if nodes := [rest for rest in rests if isinstance(rest, dict)] or list(patterned.values())[:1]:
             shape.others = self.shape(nodes)
@@ -154,7 +163,9 @@ def _values(parts: list[Node]) -> tuple[tuple[str, ...], list[Json] | None]:
         fractional = "number" in kinds or "number" in (types or ())
         types = list(dict.fromkeys("number" if name == "integer" and fractional else name for name in kinds))
     if types is None:
-        types = [name for name, keys in _IMPLIED_TYPES.items() if any(key in part for part in parts for key in keys)][:1]
+        types = [name for name, keys in _IMPLIED_TYPES.items() if any(key in part for part in parts for key in keys)][
+            :1
+        ]
     return tuple(types), enum
 
 
@@ -183,7 +194,7 @@ def _check_expansion(root: Shape) -> None:
             size, depth = measure(shape)
             total += size
             if depth > limits.NESTING:
-                raise shape.site.error(f"the schema is nested past the limit of {limits.NESTING} levels. Flatten it.")
+                raise shape.site.error(f"the schema {limits.TOO_DEEP}")
     if total > limits.SCHEMA_EXPANSION:
         raise _too_large(root)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from foreman.files import limits
 from foreman.files.document import Site
-from foreman.files.errors import raise_any, suggest
+from foreman.files.errors import invalid, raise_any, suggest
 from foreman.files.folders import is_inside
 from foreman.files.forms import Form
 from foreman.files.text import read_bytes
@@ -42,7 +42,9 @@ def read_record(project: Project, path: str, site: Site, chain: tuple[str, ...] 
     raise_any(_BASE.problems(base.data, base.root))
     if os.path.basename(target).startswith("_"):
         unused = [key for key in _NOT_INHERITED if key in base.data]
-        project.warnings += [(base.root / key).problem(f"`{key}` has no effect: only `input` is inherited.") for key in unused]
+        project.warnings += [
+            (base.root / key).problem(f"`{key}` has no effect: only `input` is inherited.") for key in unused
+        ]
     if (inherited := read_record(project, target, base.root, chain)) is None:
         raise (site / "extends").error(f"{base.name} has no `input` to extend.")
     return merge(inherited, data["input"]) if "input" in data else inherited
@@ -52,14 +54,22 @@ def read_attachments(project: Project, path: str, names: list[str], site: Site) 
     found: list[Attachment] = []
     for index, name in enumerate(names):
         target = _beside(project, path, name, site / index)
-        content = read_bytes(target, project.settings.relative(target), limits.ATTACHMENT_BYTES)
-        media_type = next((kind for offset, mark, kind in _SIGNATURES if content.startswith(mark, offset)), None)
-        if media_type is None:
-            raise (site / index).error(f"{name} is not a PNG, JPEG, GIF, WebP or PDF file. Convert it, or put its text in `input`.")
-        found.append(Attachment(name, media_type, content))
+        found.append(read_attachment(target, project.settings.relative(target)))
         if sum(len(item.content) for item in found) > limits.ATTACHMENT_BYTES:
-            raise site.error(f"the attachments pass the limit of {limits.ATTACHMENT_BYTES // limits.MIB} MiB. Shrink them.")
+            raise site.error(
+                f"the attachments pass the limit of {limits.ATTACHMENT_BYTES // limits.MIB} MiB. Shrink them."
+            )
     return tuple(found)
+
+
+def read_attachment(path: str | os.PathLike[str], name: str) -> Attachment:
+    content = read_bytes(path, name, limits.ATTACHMENT_BYTES)
+    for offset, mark, media_type in _SIGNATURES:
+        if content.startswith(mark, offset):
+            return Attachment(name, media_type, content)
+    raise invalid(
+        name, None, "is attached, but is not a PNG, JPEG, GIF, WebP or PDF. Convert it, or put its text in the record."
+    )
 
 
 def _beside(project: Project, path: str, name: str, site: Site) -> str:
@@ -69,7 +79,9 @@ def _beside(project: Project, path: str, name: str, site: Site) -> str:
         raise site.error(f"'{name}' is outside the project. Copy it in.")
     if not os.path.isfile(target):
         folder, wanted = os.path.split(target)
-        advice = suggest(wanted, sorted(os.listdir(folder))) if os.path.isdir(folder) else "Give it relative to this file."
+        advice = (
+            suggest(wanted, sorted(os.listdir(folder))) if os.path.isdir(folder) else "Give it relative to this file."
+        )
         raise site.error(f"there is no file '{name}'. {advice}")
     return target
 

@@ -54,7 +54,9 @@ class _Loader:
     def family(self) -> list[Scenario]:
         data, site, contract = self.data, self.site, self.contract()
         shape = contract.answers.schema.shape
-        checks = parse_checks(data.get("expect", {}), site / "expect", lambda text: parse_path(text, shape), self.problems)
+        checks = parse_checks(
+            data.get("expect", {}), site / "expect", lambda text: parse_path(text, shape), self.problems
+        )
         gate, cases = self.gate(contract), self.cases(contract)
         if not (checks or gate or cases or self.problems):
             self.note(site / "expect", f"this scenario asserts nothing. Add `expect` or `gate`{self.misplaced()}.")
@@ -72,7 +74,9 @@ class _Loader:
             cases=cases,
             tags=tuple(data.get("tags", ())),
             models=tuple(data.get("models", ())),
-            attachments=read_attachments(self.project, self.entry.path, data.get("attachments", []), site / "attachments"),
+            attachments=read_attachments(
+                self.project, self.entry.path, data.get("attachments", []), site / "attachments"
+            ),
             samples=samples,
             min_pass=int(data.get("min_pass", samples)),
             known_failures={},
@@ -111,7 +115,10 @@ class _Loader:
             raise site.error(f"{contract.file} has no Gate. Add `x-gate` to it, or remove `gate` here.")
         names = [rule.name for rule in contract.gate.rules if rule.effect == expected.decision]
         if expected.rule is not None and expected.rule not in names:
-            self.note(site / "rule", f"the Gate has no {expected.decision} rule '{expected.rule}'. {suggest(expected.rule, names)}")
+            self.note(
+                site / "rule",
+                f"the Gate has no {expected.decision} rule '{expected.rule}'. {suggest(expected.rule, names)}",
+            )
         if expected.unknown and expected.decision == "release":
             self.note(site / "unknown", "the Gate never releases on an unknown fact. Remove `unknown`.")
         return expected
@@ -120,7 +127,9 @@ class _Loader:
         if "simulate" not in self.data:
             return ()
         if not contract.answers.world:
-            raise (self.site / "simulate").error(f"`simulate` needs an answer that is a flow. Add `x-world` to {contract.file}.")
+            raise (self.site / "simulate").error(
+                f"`simulate` needs an answer that is a flow. Add `x-world` to {contract.file}."
+            )
         from foreman.suite.cases import parse_cases
 
         return parse_cases(self.data["simulate"], self.site / "simulate", contract.answers.world, self.problems)
@@ -153,7 +162,9 @@ class _Loader:
         # Under `input`, an assertion would go to the model as a hint, and never be checked.
         for key in ("expect", "gate") if isinstance(scenario.record, dict) else ():
             if key in scenario.record and key not in schema.shape.fields and key not in self.data:
-                self.note(site / "input" / key, f"`{key}` is indented under `input`. Move it out, or declare it in x-record.")
+                self.note(
+                    site / "input" / key, f"`{key}` is indented under `input`. Move it out, or declare it in x-record."
+                )
 
     def known_failures(self, scenario: Scenario, data: Json, site: Site) -> dict[str, KnownFailure]:
         can_fail = [
@@ -169,14 +180,18 @@ class _Loader:
                 if sound and name not in can_fail:
                     message = f"'{name}' is nothing that can fail in this scenario. {suggest(name, can_fail)}"
                     self.note(site / "known_failure" / model / "fails" / index, message)
-        return {model: KnownFailure(item["because"].strip(), frozenset(item["fails"])) for model, item in declared.items()}
+        return {
+            model: KnownFailure(item["because"].strip(), frozenset(item["fails"])) for model, item in declared.items()
+        }
 
     def variants(self, scenario: Scenario) -> Iterator[Scenario]:
         seen: set[str] = set()
         for name, data in self.data.get("variants", {}).items():
             site, variant_id = self.site / "variants" / name, f"{scenario.id}[{name}]"
             if not _VARIANT_NAME.match(name):
-                self.note(site, "a variant's name is part of a folder's. Use up to 80 letters, digits, spaces and dashes.")
+                self.note(
+                    site, "a variant's name is part of a folder's. Use up to 80 letters, digits, spaces and dashes."
+                )
             elif fold(variant_id) in seen or fold(variant_id) in self.project.scenario_ids:
                 self.note(site, f"another scenario has the id {variant_id} (letter case does not count). Rename one.")
             seen.add(fold(variant_id))
@@ -184,6 +199,8 @@ class _Loader:
             if not (changed := tuple(changes(scenario.record, record))):
                 self.note(site, f"the variant '{name}' changes nothing in the input. Change something, or remove it.")
             known = self.known_failures(scenario, data, site)
-            variant = replace(scenario, id=variant_id, variant=name, record=record, changes=changed, known_failures=known)
+            variant = replace(
+                scenario, id=variant_id, variant=name, record=record, changes=changed, known_failures=known
+            )
             self.check_record(variant, site)
             yield variant

@@ -22,13 +22,17 @@ _GATE = closed(
 _FAILURE = closed(
     {
         "because": about("Say why the model fails here.", TEXT),
-        "fails": about("List what goes wrong: paths, gate, simulated cases, or an off-contract reason.", list_of(TEXT, 1)),
+        "fails": about(
+            "List what goes wrong: paths, gate, simulated cases, or an off-contract reason.", list_of(TEXT, 1)
+        ),
     },
     "because",
     "fails",
 )
 _KNOWN = about("By model, a failure that is shown but is not fatal.", mapping_of(_FAILURE))
-_VARIANT = closed({"input": about("Give what to merge over the scenario's input.", _INPUT), "known_failure": _KNOWN}, "input")
+_VARIANT = closed(
+    {"input": about("Give what to merge over the scenario's input.", _INPUT), "known_failure": _KNOWN}, "input"
+)
 _COUNT = {"type": "integer", "minimum": 1, "maximum": limits.SAMPLES}
 
 
@@ -50,7 +54,9 @@ def scenario_form(checks: Json = None, advance: Json = None) -> Json:
         "contract": about("Default: the first folder's name.", TEXT),
         "input": _INPUT,
         "extends": about("A file, relative to this one, whose input this one's is merged over.", TEXT),
-        "attachments": about("Images or PDFs, relative to this file.", list_of(TEXT) | {"maxItems": limits.ATTACHMENTS}),
+        "attachments": about(
+            "Images or PDFs, relative to this file.", list_of(TEXT) | {"maxItems": limits.ATTACHMENTS}
+        ),
         "expect": about("Assertions on the answer, by operator.", checks),
         "gate": about("What the Gate must decide.", {"if": {"type": "object"}, "then": _GATE, "else": _DECISION}),
         "simulate": about("Cases to fire the answer in, for a contract with x-world.", list_of(case, 1)),
@@ -58,7 +64,9 @@ def scenario_form(checks: Json = None, advance: Json = None) -> Json:
         "models": about("The models to run on, in place of default_models.", list_of(TEXT, 1) | {"uniqueItems": True}),
         "samples": about("How many times to ask.", _COUNT),
         "min_pass": about("How many samples must pass. Default: all.", _COUNT),
-        "variants": about("By name, changes that must not matter.", mapping_of(_VARIANT) | {"maxProperties": limits.VARIANTS}),
+        "variants": about(
+            "By name, changes that must not matter.", mapping_of(_VARIANT) | {"maxProperties": limits.VARIANTS}
+        ),
         "known_failure": _KNOWN,
     }
     return closed(keys, "why")

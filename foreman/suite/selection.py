@@ -45,7 +45,12 @@ class Selection:
 
     def __str__(self) -> str:
         shard = ["--shard", "{}/{}".format(*self.shard)] if self.shard else []
-        options = [word for flag, names in (("--model", self.models), ("--tag", self.tags)) for name in names for word in (flag, name)]
+        options = [
+            word
+            for flag, names in (("--model", self.models), ("--tag", self.tags))
+            for name in names
+            for word in (flag, name)
+        ]
         return "the tests that pytest ran" if self.only is not None else shlex.join([*self.patterns, *options, *shard])
 
 
@@ -80,11 +85,18 @@ def select_files(project: Project, selection: Selection) -> list[Entry]:
         return [entry for entry in project.scenario_files if entry.id in ids]
     if not selection.patterns:
         return project.scenario_files
-    tests = [_matcher(project, part) for pattern in selection.patterns for part in {pattern, pattern.rpartition("[")[0]} if part]
+    tests = [
+        _matcher(project, part)
+        for pattern in selection.patterns
+        for part in {pattern, pattern.rpartition("[")[0]}
+        if part
+    ]
     return [entry for entry in project.scenario_files if any(test(entry.id) for test in tests)]
 
 
-def load_scenarios(project: Project, selection: Selection, files: Iterable[Entry], survey: Survey) -> list[list[Scenario]]:
+def load_scenarios(
+    project: Project, selection: Selection, files: Iterable[Entry], survey: Survey
+) -> list[list[Scenario]]:
     """The selected scenarios, in one list for each file."""
     families = []
     tests = {pattern: _matcher(project, pattern) for pattern in selection.patterns}

@@ -105,12 +105,14 @@ def find_settings(start: str | Path = ".") -> Settings:
     raise_any([*_problems(data, site), *_folder_problems(folders, site)])
     models = {name: _model(name, keys) for name, keys in data.get("models", {}).items()}
     defaults = tuple(data.get("default_models", models if len(models) == 1 else ()))
-    return Settings(root=Path(root), file=name, default_models=defaults, models=models, **folders)  # type: ignore[arg-type]
+    contracts, scenarios, cassettes, reports = folders.values()
+    return Settings(Path(root), name, contracts, scenarios, cassettes, reports, defaults, models)
 
 
 def _model(name: str, keys: dict[str, Json]) -> Model:
     whole = {key: int(keys[key]) for key in ("max_output_tokens", "retries") if key in keys}
-    return Model(name, **{"api": next(iter(PROVIDERS[keys["provider"]].apis), None), **keys, **whole})  # type: ignore[arg-type]
+    default: dict[str, Json] = {"api": next(iter(PROVIDERS[keys["provider"]].apis), None)}
+    return Model(name, **(default | keys | whole))
 
 
 def _unknown_model(name: str, known: Mapping[str, object], file: str) -> str:

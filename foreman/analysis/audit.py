@@ -1,0 +1,131 @@
+"""Testing the tests: what a scenario's assertions would let through. It needs no model and no cassette."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from foreman.analysis.proof import Proof, prove, space_of
+from foreman.analysis.space import GONE, Clause, Field, Space, narrow
+from foreman.analysis.vacuity import cannot_fail, contradictions
+from foreman.checks.assertions import Check
+from foreman.contract.contract import Contract
+from foreman.files.values import Json, same, word
+from foreman.suite.scenario import Scenario
+
+
+class Finding(NamedTuple):
+    kind: str
+    subject: str  # a scenario's id, or a contract's name
+    file: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What one set of assertions accepts."""
+
+    space: Space
+    clause: Clause
+    faults: tuple[tuple[str, str], ...]  # each a kind of finding, and its message
+
+    @cached_property
+    def accepted(self) -> int:
+        return self.space.count([self.clause]).number
+
+    @cached_property
+    def fields(self) -> dict[Field, list[int]]:
+        """For each enum and boolean field, the indexes of the values that pass."""
+        return {
+            field: sorted(set(self.clause.get(field, field.indexes)) - {GONE}) for field in self.space.fields.values()
+        }
+
+    @cached_property
+    def free(self) -> list[str]:
+        return [field.name for field, passing in self.fields.items() if len(passing) == len(field.values) > 1]
+
+    @cached_property
+    def examples(self) -> list[dict[str, Json]]:
+        """Up to two combinations that pass, as unlike each other as they can be."""
+        if not self.accepted or not self.fields:
+            return []
+        first = self.space.count([self.clause]).example or {}
+        unlike = {
+            field: frozenset(passing) - {first[field]} for field, passing in self.fields.items() if len(passing) > 1
+        }
+        second = self.space.count([self.clause | unlike]).example if unlike else None
+        return [self.space.values(choice) for choice in (first, second) if choice]
+
+    def other_than(self, given: dict[str, Json]) -> dict[str, Json] | None:
+        """A combination that passes and differs from the given one."""
+        unlike = [each for each in self.examples if any(not same(value, given.get(key)) for key, value in each.items())]
+        return unlike[-1] if unlike else None
+
+
+class Audit(NamedTuple):
+    scenario: Scenario
+    coverage: Coverage
+    proof: Proof | None
+
+    def findings(self) -> Iterator[Finding]:
+        scenario, faults = self.scenario, self.coverage.faults if self.scenario.variant is None else ()
+        if self.proof and not self.proof.releasing and scenario.gate and scenario.gate.decision == "release":
+            faults += (("contradiction", f"`gate` expects a release. {self.proof.sentence}"),)
+        yield from (Finding(kind, scenario.id, scenario.file, message) for kind, message in faults)
+
+
+def audit(scenario: Scenario) -> Audit:
+    contract = scenario.contract
+    proof = prove(contract, scenario.record) if contract.has_gate else None
+    return Audit(scenario, _coverage(contract, scenario.checks), proof)
+
+
+@lru_cache(maxsize=1024)
+def _coverage(contract: Contract, checks: tuple[Check, ...]) -> Coverage:
+    space, shape = space_of(contract), contract.answers.schema.shape
+    clause: Clause = {}
+    vacuous, others = [], []
+    reading: dict[Field, list[Check]] = {}
+    for check in checks:
+        if check.path.steps is not None and (field := space.fields.get(check.path.steps)):
+            passing = [
+                i for i in field.indexes if (check.op.name == "absent" if i == GONE else check.holds(field.values[i]))
+            ]
+            narrow(clause, field, passing.__contains__)
+            reading.setdefault(field, []).append(check)
+            vacuous += [check] * (len(passing) == len(field.indexes))
+        else:
+            others.append(check)
+            vacuous += [check] * cannot_fail(check, shape)
+    clashes: list[Sequence[Check]] = [group for field, group in reading.items() if not clause[field]]
+    if not clashes and not space.count([clause]).number:
+        clashes.append([check for group in reading.values() for check in group])
+    faults = [
+        ("cannot-fail", f"'{check}' holds for every answer that conforms. Tighten it, or remove it.")
+        for check in vacuous
+    ]
+    for group in (*clashes, *contradictions(others)):
+        faults.append(("contradiction", f"No answer can pass: {'; '.join(map(str, group))}. Mend these assertions."))
+    return Coverage(space, clause, tuple(faults))
+
+
+def contract_findings(contract: Contract, audits: Sequence[Audit]) -> Iterator[Finding]:
+    """The gaps that all of a contract's scenarios leave between them."""
+    pinned = {
+        (field, passing[0]) for each in audits for field, passing in each.coverage.fields.items() if len(passing) == 1
+    }
+    for field in () if contract.answers.world else space_of(contract).fields.values():
+        values = [
+            (index, value)
+            for index, value in enumerate(field.values)
+            if value is not None and not isinstance(value, bool)
+        ]
+        for index, value in values if len(values) > 1 else ():
+            if (field, index) not in pinned:
+                message = f"No scenario requires {field.name} to be {word(value)}. Add one, or drop the value."
+                yield Finding("never-required", contract.name, contract.file, message)
+    fired = {name for each in audits if each.proof for name in each.proof.can_fire}
+    for rule in contract.gate.rules if contract.has_gate else ():
+        if rule.name not in fired:
+            message = f"No scenario's record can fire the {rule.effect} rule '{rule.name}'. Add one that does."
+            yield Finding("never-fired", contract.name, contract.file, message)

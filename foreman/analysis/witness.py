@@ -1,0 +1,42 @@
+"""Whole answers, made up to be put to the real Gate."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from foreman.checks.assertions import Check
+from foreman.files.values import Json, Steps, distinct, is_number
+from foreman.schemas.examples import example_of
+from foreman.schemas.shape import Shape
+
+_MOST_TRIES = 300
+
+
+def candidate_answers(shape: Shape, fixed: dict[Steps, Json], checks: list[Check]) -> Iterator[Json]:
+    """Answers with the `fixed` values, and in the fields that `checks` read, values on each side of those checks."""
+    options: dict[Steps, list[Json]] = {}
+    for check in checks:
+        plain = [example_of(inner) for inner in check.path.place.shapes]
+        options.setdefault(check.path.steps or (), []).extend([*plain, *_near(check), None])
+    for values in islice(product(*map(distinct, options.values())), _MOST_TRIES):
+        yield example_of(shape, fixed | dict(zip(options, values, strict=True)))
+
+
+def _near(check: Check) -> list[Json]:
+    operand = check.operand
+    match check.op.takes:
+        case "values":
+            return list(operand)
+        case "item":
+            return [[operand]]
+        case "words":
+            return [" ".join(operand), list(operand)]
+        case "bound":
+            return [operand, operand + 1, operand - 1] if is_number(operand) else [operand, "9999-01-01T00:00:00Z"]
+        case "count":
+            return [
+                ("word " * min(int(operand), 1000)).strip(),
+                *(["x"] * min(int(operand) + more, 1000) for more in (0, 1)),
+            ]
+        case "nothing":
+            return ["", [], ["text"]]
+    return [operand]

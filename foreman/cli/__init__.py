@@ -1,0 +1,60 @@
+"""The command line: a thin shell on the engine, with a file for each command."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from foreman import __version__
+from foreman.files.errors import suggest
+
+_COMMANDS = (
+    "init",
+    "check",
+    "show",
+    "record",
+    "run",
+    "gate",
+    "audit",
+    "diff",
+    "prune",
+    "schema",
+    "world",
+    "completion",
+)
+
+
+class _Commands(click.Group):
+    """Imports a command only when it is run, so that each pays for its own libraries alone."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _COMMANDS:
+            command: click.Command = getattr(import_module(f"foreman.cli.{cmd_name}"), cmd_name)
+            return command
+        if not ctx.resilient_parsing:
+            ctx.fail(f"No such command '{cmd_name}'. {suggest(cmd_name, _COMMANDS)}")
+        return None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, message="foreman %(version)s")
+def foreman() -> None:
+    """Test the decisions that a language model returns as structured output.
+
+    \b
+    Example:
+      foreman init --from schema.json   start from a schema of yours
+      foreman record                    ask the model, once
+      foreman run                       replay offline, and write reports/index.html
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+    foreman(prog_name="foreman")

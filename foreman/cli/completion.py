@@ -1,0 +1,18 @@
+import click
+from click.shell_completion import get_completion_class
+
+from foreman.cli import foreman, shell
+
+
+@shell.command
+@click.argument("name", metavar="SHELL", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(name: str) -> None:
+    """Print the script that completes commands, ids and models in a shell.
+
+    \b
+    Example:
+      eval "$(foreman completion bash)"
+    """
+    completer = get_completion_class(name)
+    assert completer is not None
+    click.echo(completer(foreman, {}, "foreman", "_FOREMAN_COMPLETE").source())

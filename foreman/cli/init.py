@@ -1,0 +1,81 @@
+import os
+import re
+from pathlib import Path
+
+import click
+
+from foreman.cli import shell
+from foreman.cli.schema import editor_schema
+from foreman.files.document import SUFFIXES
+from foreman.files.errors import ForemanError
+from foreman.files.folders import fold
+from foreman.files.roots import settings_files
+from foreman.files.values import pretty
+from foreman.files.writes import write_atomic
+from foreman.suite import starters
+from foreman.suite.settings import FOLDERS, find_settings
+
+
+@shell.command
+@click.argument("folder", default=".", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--from", "source", metavar="SOURCE", help="A JSON Schema file, or a pydantic model as package.module:Class."
+)
+def init(folder: Path, source: str | None) -> None:
+    """Start a project, with a contract and a scenario to edit. Nothing is overwritten.
+
+    \b
+    Example:
+      foreman init --from schema.json
+      foreman init --from shop.models:Refund
+    """
+    root = Path(os.path.realpath(folder))
+    starter = starters.example() if source is None else _starter(source, root)
+    settings = find_settings(root) if settings_files(str(root)) else None
+    folders = {key: getattr(settings, key) if settings else root / key for key in FOLDERS}
+    contract = folders["contracts"] / f"{starter.name}.yaml"
+    scenario = folders["scenarios"] / starter.name / "first.yaml"
+    schemas = {kind: root / ".foreman" / f"{kind}.schema.json" for kind in ("contract", "scenario")}
+    files = {
+        **({} if settings else {root / "foreman.toml": starters.template("settings.toml")}),
+        contract: _link(contract, schemas["contract"]) + starter.contract,
+        scenario: _link(scenario, schemas["scenario"]) + starter.scenario,
+        folders["reports"] / ".gitignore": "*\n!.gitignore\n",
+        **{path: pretty(editor_schema(kind)) + "\n" for kind, path in schemas.items()},
+    }
+    if _existing(contract) and not _existing(scenario) and source is None:
+        raise ForemanError(f"{os.path.relpath(contract)} is already there. Start from your own schema, with --from.")
+    for path, text in files.items():
+        if existing := _existing(path):
+            shell.tell(f"kept     {os.path.relpath(existing)}")
+        else:
+            write_atomic(path, text.encode())
+            shell.tell(f"created  {os.path.relpath(path)}")
+    settings_file = settings.file if settings else "foreman.toml"
+    shell.tell(
+        "",
+        f"Next, choose a model in {settings_file} and edit {os.path.relpath(scenario)}. Then:",
+        *([f"  cd {folder}"] if root != Path.cwd() else []),
+        "  foreman record    asks the model and stores its answer",
+        "  foreman run       replays it offline and writes the pages",
+    )
+
+
+def _starter(source: str, root: Path) -> starters.Starter:
+    if not os.path.exists(source) and re.fullmatch(r"[\w.]+:[\w.]+", source):
+        return starters.from_model(source, root)
+    return starters.from_schema(Path(source))
+
+
+def _link(path: Path, schema: Path) -> str:
+    return f"# yaml-language-server: $schema={Path(os.path.relpath(schema, path.parent)).as_posix()}\n"
+
+
+def _existing(path: Path) -> Path | None:
+    """The file itself, or one that would have the same id."""
+    if os.path.lexists(path):
+        return path
+    twins = path.parent.iterdir() if path.suffix == ".yaml" and path.parent.is_dir() else ()
+    return next(
+        (twin for twin in twins if fold(twin.stem) == fold(path.stem) and twin.suffix.lower() in SUFFIXES), None
+    )

@@ -1,0 +1,40 @@
+import click
+
+from foreman.cli import shell
+from foreman.files.values import count
+from foreman.recording.pruning import find_unused
+from foreman.recording.store import Store
+from foreman.suite.project import Project
+from foreman.suite.selection import Selection, select_scenarios
+
+
+@shell.command
+@shell.model_option("Remove this model's cassettes instead, except where a scenario still runs on it.")
+@click.option("--dry-run", is_flag=True, help="List the files, but remove none.")
+@shell.json_option
+def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+    """Remove cassettes whose scenario is gone.
+
+    Nothing is removed while the project is invalid, and never a file that Foreman did not record.
+
+    \b
+    Example:
+      foreman prune --dry-run
+    """
+    project = Project.find()
+    store = Store(project.settings)
+    unused, in_use = find_unused(store, select_scenarios(project, Selection()), models)
+    if models and not unused and not in_use:
+        for name in models:
+            project.settings.model(name)
+    for path in () if dry_run else unused:
+        store.remove(path)
+    names = [project.settings.relative(path) for path in unused]
+    if as_json:
+        shell.print_json({"format": 1, "dry_run": dry_run, "removed": names, "in_use": in_use})
+        return
+    shell.tell(*names, f"{'Would remove' if dry_run else 'Removed'} {count(len(names), 'cassette')}.")
+    if in_use:
+        shell.tell(
+            f"Kept {in_use:,} that scenarios still run on. First take the model out of `default_models` and `models`."
+        )

@@ -1,0 +1,81 @@
+import os
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from foreman import engine
+from foreman.cli import shell
+from foreman.files.values import Json, count
+from foreman.files.writes import write_atomic
+from foreman.report.terminal import run_lines
+from foreman.suite.project import Project
+from foreman.suite.selection import Selection
+
+
+def _shard(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (match := re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text)) or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter("give I/N with I from 1 to N, such as 2/4.")
+    return int(match[1]), int(match[2])
+
+
+def judging_options(function: Callable[..., int]) -> Any:
+    """What `run` and `record` both take."""
+    options = (
+        shell.patterns_argument,
+        shell.model_option(),
+        shell.tag_option,
+        click.option("--shard", metavar="I/N", callback=_shard, help="Only the Ith of N parts of the selection."),
+        shell.json_option,
+        click.option("--junit", metavar="FILE", type=click.Path(dir_okay=False), help="Also write JUnit XML."),
+        click.option("--no-report", is_flag=True, help="Write no pages."),
+    )
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+@shell.command
+@judging_options
+def run(*, as_json: bool, junit: str | None, no_report: bool, **chosen: Any) -> int:
+    """Replay the recorded answers, judge them and write the pages.
+
+    A PATTERN is an id, a folder, a glob or a path. Nothing is sent to any model.
+
+    \b
+    Example:
+      foreman run 'foreman/safety-*' --model local
+    """
+    return judge(Project.find(), Selection(**chosen), as_json=as_json, junit=junit, no_report=no_report)
+
+
+def judge(
+    project: Project,
+    selection: Selection,
+    *,
+    as_json: bool,
+    junit: str | None,
+    no_report: bool,
+    failures: engine.Failures | None = None,
+    **more_json: Json,
+) -> int:
+    result = engine.run(project, selection, pages=not no_report, with_json=as_json, failures=failures)
+    if junit:
+        from foreman.report.junit import junit_xml
+
+        write_atomic(junit, junit_xml(result.rows))
+    if result.left_out:
+        shell.warn(f"Left out: {count(result.left_out, 'scenario')} whose own `models` lists none of those asked for.")
+    if not result.rows:
+        shell.warn("This shard is empty; the others hold the whole selection.")
+    if as_json:
+        shell.print_document(result.to_json(**more_json))
+    else:
+        shell.say(run_lines(result.rows, f"foreman record {replace(selection, shard=None)}"))
+        if not no_report:
+            shell.tell(f"Pages: {os.path.relpath(project.settings.reports / 'index.html')}")
+    return 0 if result.ok else shell.EXIT_FAILED

@@ -1,0 +1,25 @@
+"""YAML that reads back the same under both 1.1 and 1.2."""
+
+import re
+from functools import cache
+from typing import Any
+
+import yaml
+
+from foreman.files.values import Json
+from foreman.files.yaml_reader import CURLY, NUMBER
+
+
+def dump_yaml(data: Json) -> str:
+    """In the data's own order, with text left readable."""
+    return yaml.dump(data, Dumper=_dumper(), allow_unicode=True, sort_keys=False, width=110)
+
+
+@cache
+def _dumper() -> Any:
+    base = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+    dumper: Any = type("Dumper", (base,), {"ignore_aliases": lambda self, data: True})
+    # Text is quoted if a resolver would claim it: 1.2's numbers, and what the reader takes for curly quoting.
+    dumper.add_implicit_resolver("tag:yaml.org,2002:float", NUMBER, list("0123456789-+."))
+    dumper.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(f"[{CURLY}]"), list(CURLY))
+    return dumper

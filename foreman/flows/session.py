@@ -1,0 +1,164 @@
+"""One visit to a world: what is deployed in it, what has run, and the passing of time."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from foreman.files.errors import suggest
+from foreman.files.forms import TEXT, about, closed
+from foreman.files.values import Json
+from foreman.flows.building import Building
+from foreman.flows.clock import DAY, TIME_FORM, to_minutes, to_time
+from foreman.flows.execution import Run, execute, outcome
+from foreman.flows.expressions import StepError
+from foreman.flows.validation import input_diagnostics, validate
+from foreman.flows.world import World
+
+KEPT_RUNS = 1000
+MAX_AUTOMATIONS = 100
+MAX_ADVANCE = 7 * DAY
+ADVANCE_FORM = closed(
+    {
+        "to_time": about("Move the clock forward to this time, past midnight if need be.", TIME_FORM),
+        "minutes": about("Move the clock forward by this much.", {"type": "integer", "minimum": 0}),
+        "fire_event": about("<device>.<event>, raised after the clock has moved.", TEXT),
+        "set_occupancy": about(
+            "How many people are inside, from before the clock moves.", {"type": "integer", "minimum": 0}
+        ),
+        "remove_device": about("Take a device out of the catalog, before the clock moves.", TEXT),
+    }
+)
+
+
+class RequestError(Exception):
+    """A call that is refused as a whole. `member` is the argument at fault."""
+
+    def __init__(self, kind: str, message: str, member: str | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.member = member
+
+
+class Automation(NamedTuple):
+    ref: str
+    flow: Json
+    input: dict[str, Json]
+
+
+class Firing(NamedTuple):
+    """A run that the world started."""
+
+    ref: str
+    run_id: str
+    run: Run
+    time: str
+    cause: str
+
+    def to_json(self) -> Json:
+        return {"ref": self.ref, "run_id": self.run_id, "outcome": self.run.outcome}
+
+
+@dataclass
+class Session:
+    building: Building
+    automations: list[Automation] = field(default_factory=list)
+    runs: deque[tuple[str, Run]] = field(default_factory=lambda: deque(maxlen=KEPT_RUNS))
+    run_count: int = 0
+
+    @classmethod
+    def start(cls, world: World) -> "Session":
+        return cls(Building.start(world))
+
+    @property
+    def world(self) -> World:
+        return self.building.world
+
+    def number(self, run: Run, *, keep: bool = True) -> str:
+        self.run_count += 1
+        run_id = f"run_{self.run_count:04}"
+        if keep:
+            self.runs.append((run_id, run))
+        return run_id
+
+    def run(
+        self, flow: Json, mode: str, given: dict[str, Json], *, test_run: bool = False, expected: str | None = None
+    ) -> Run:
+        if expected is not None and expected != self.world.catalog_version:
+            message = f"The catalog is now {self.world.catalog_version}. Read it again, and validate the flow again."
+            return Run(outcome("catalog_drift", {"code": "catalog_drift", "message": message}))
+        if diagnostics := validate(flow, self.world, mode).diagnostics or input_diagnostics(flow, given):
+            error = {
+                "code": "validation_error",
+                "message": "The flow is not valid, and nothing ran. See `diagnostics`.",
+            }
+            return Run(outcome("validation_error", error), diagnostics=tuple(diagnostics))
+        if test_run or mode == "immediate":
+            return execute(flow, self.building.copy() if test_run else self.building, given)
+        if len(self.automations) >= MAX_AUTOMATIONS:
+            raise RequestError("bounds_exceeded", f"The world holds its limit of {MAX_AUTOMATIONS} automations.")
+        self.automations.append(Automation(f"auto_{len(self.automations) + 1:03}", flow, given))
+        return Run(outcome(), output={"ref": self.automations[-1].ref, "trigger": flow["trigger"]})
+
+    def status(self) -> Json:
+        return self.building.surroundings | {
+            "devices": [{"id": device, "state": self.building.state(device)} for device in self.world.devices],
+            "deployed_automations": [
+                {"ref": ref, "name": flow.get("name"), "trigger": flow["trigger"]} for ref, flow, _ in self.automations
+            ],
+        }
+
+    def advance(self, step: dict[str, Json]) -> list[Firing]:
+        """Carry out a step that meets ADVANCE_FORM. If any of it is refused, none of it happens."""
+        building = self.building
+        building.world = world_after(self.world, step)
+        building.occupancy = int(step.get("set_occupancy", building.occupancy))
+        start = building.minutes
+        end = start + (
+            (to_minutes(step["to_time"]) - start) % DAY if "to_time" in step else int(step.get("minutes", 0))
+        )
+        fired = []
+        for minute, automation in self._due(start, end):
+            building.minutes = minute
+            fired.append(self._fire(automation, f"the schedule {to_time(minute)}"))
+        building.minutes = end
+        if event := step.get("fire_event"):
+            device, name = self.world.events[event]
+            try:
+                building.apply(device.id, device.events[name], {})
+            except StepError as error:
+                raise RequestError("internal", f"The world's effect for {event} failed: {error}") from None
+            listening = [each for each in self.automations if each.flow["trigger"].get("event") == event]
+            fired += [self._fire(automation, f"the event {event}") for automation in listening]
+        return fired
+
+    def _due(self, start: int, end: int) -> list[tuple[int, Automation]]:
+        """Each schedule after `start` and up to `end`, by time and then in order of deployment."""
+        due = []
+        for automation in self.automations:
+            if schedule := automation.flow["trigger"].get("schedule"):
+                first = start + 1 + (to_minutes(schedule) - start - 1) % DAY
+                due += [(minute, automation) for minute in range(first, end + 1, DAY)]
+        return sorted(due, key=lambda pair: pair[0])
+
+    def _fire(self, automation: Automation, cause: str) -> Firing:
+        run = execute(automation.flow, self.building, automation.input)
+        return Firing(automation.ref, self.number(run), run, to_time(self.building.minutes), cause)
+
+
+def world_after(world: World, step: dict[str, Json]) -> World:
+    """The catalog once a step has been carried out. Raises if the step names what is not there."""
+    if not step:
+        raise RequestError("invalid_request", f"Give at least one of: {', '.join(ADVANCE_FORM['properties'])}.")
+    if "to_time" in step and "minutes" in step:
+        raise RequestError("invalid_request", "Give `to_time` or `minutes`, not both.", "minutes")
+    if step.get("minutes", 0) > MAX_ADVANCE:
+        raise RequestError("bounds_exceeded", f"One advance may take at most {MAX_ADVANCE:,} minutes.", "minutes")
+    if (device := step.get("remove_device")) is not None:
+        if device not in world.devices:
+            raise RequestError(
+                "not_found", f"There is no device '{device}'. {suggest(device, world.devices)}", "remove_device"
+            )
+        world = world.without(device)
+    if (event := step.get("fire_event")) is not None and event not in world.events:
+        raise RequestError("not_found", f"There is no event '{event}'. {suggest(event, world.events)}", "fire_event")
+    return world

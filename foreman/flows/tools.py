@@ -1,0 +1,207 @@
+"""The calls of Pilotage 1.1 and the world's own two, as JSON in and JSON out."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from typing import NamedTuple
+
+from foreman.files.errors import suggest
+from foreman.files.forms import FLAG, TEXT, Form, about, closed
+from foreman.files.values import Json, not_json
+from foreman.flows.execution import TRACE_LEVELS
+from foreman.flows.guides import LANGUAGE, guides
+from foreman.flows.session import ADVANCE_FORM, KEPT_RUNS, RequestError, Session
+from foreman.flows.validation import validate
+from foreman.flows.world import World
+
+_PAGE = 50
+
+
+class Desk:
+    """Takes calls for one fresh world."""
+
+    def __init__(self, world: World) -> None:
+        self.session = Session.start(world)
+        self.replies: dict[str, tuple[bytes, Json]] = {}  # by idempotency key: the request's digest, and its reply
+
+    def call(self, name: Json, arguments: Json) -> Json:
+        """The reply to any call at all. A bad one gets `{"error": …}` and changes nothing."""
+        try:
+            if not isinstance(name, str) or name not in TOOLS:
+                raise RequestError("not_found", f"There is no tool {name!r}. {suggest(str(name), TOOLS)}")
+            return TOOLS[name].handle(self, _checked(TOOLS[name], {} if arguments is None else arguments))
+        except RequestError as error:
+            return {"error": {"kind": error.kind, "message": str(error)}}
+
+    def manifest(self, _: Json) -> Json:
+        language = {
+            "name": LANGUAGE,
+            "title": f"Flows for {self.session.world.name}",
+            "guides": self.guide({})["guides"],
+            "catalog": {"list": "pilotage_catalog", "get": "pilotage_catalog"},
+            "loop": {"validate": "validate_flow", "execute": "run_flow", "trace": "trace_run"},
+            "capabilities": {
+                "guides": True,
+                "catalog": {"search": True},
+                "validate": True,
+                "plan": True,
+                "execute": {"test_run": True, "idempotency": True},
+                "trace_fetch": True,
+            },
+            "locator": "json-pointer",
+            "execution": "both",
+            "trace": "full",
+            "retention": "session",
+        }
+        return {"pilotage": "1.1", "languages": [language]}
+
+    def guide(self, arguments: Json) -> Json:
+        known = guides()
+        if "id" not in arguments:
+            return {"guides": [{key: value for key, value in each.items() if key != "body"} for each in known.values()]}
+        guide = _found("guide", arguments["id"], known)
+        return {"guide": guide, "body": guide["body"]}
+
+    def catalog(self, arguments: Json) -> Json:
+        world = self.session.world
+        version = {"catalog_version": world.catalog_version}
+        if arguments.get("verb") == "get":
+            if "id" not in arguments:
+                raise RequestError("invalid_request", "`get` needs an `id`.")
+            return {
+                "entry": _found("device", arguments["id"], {entry["id"]: entry for entry in world.catalog})
+            } | version
+        items = [entry for entry in world.catalog if _matches(entry, arguments)]
+        start = int(arguments.get("cursor", 0))
+        end = start + int(arguments.get("limit", _PAGE))
+        return {"items": items[start:end]} | version | ({"next_cursor": str(end)} if end < len(items) else {})
+
+    def validate_flow(self, arguments: Json) -> Json:
+        result = validate(arguments["flow"], self.session.world)
+        return {
+            "valid": not result.diagnostics,
+            "diagnostics": [diagnostic.to_json() for diagnostic in result.diagnostics],
+            "catalog_version": self.session.world.catalog_version,
+        } | ({"plan": result.plan} if result.plan else {})
+
+    def run_flow(self, arguments: Json) -> Json:
+        if (key := arguments.get("idempotency_key")) is None:
+            return self._run(arguments)
+        digest = hashlib.sha256(json.dumps(arguments, sort_keys=True).encode()).digest()
+        if key not in self.replies:
+            self.replies[key] = digest, self._run(arguments)
+            if len(self.replies) > KEPT_RUNS:
+                del self.replies[next(iter(self.replies))]
+        if self.replies[key][0] != digest:
+            raise RequestError("idempotency_conflict", "This key was used with another request. Choose a new key.")
+        return self.replies[key][1]
+
+    def _run(self, arguments: Json) -> Json:
+        run = self.session.run(
+            arguments["flow"],
+            arguments["mode"],
+            arguments.get("input", {}),
+            test_run=arguments.get("test_run", False),
+            expected=arguments.get("expected_catalog_version"),
+        )
+        return run.to_json(
+            self.session.number(run, keep=arguments.get("store", True)), arguments.get("trace_level", "full")
+        )
+
+    def trace_run(self, arguments: Json) -> Json:
+        run_id = arguments["run_id"]
+        if (run := dict(self.session.runs).get(run_id)) is None:
+            raise RequestError("not_found", f"No run '{run_id}' is kept. The latest {KEPT_RUNS:,} stored runs are.")
+        return run.to_json(run_id, arguments.get("trace_level", "full"))
+
+    def status(self, _: Json) -> Json:
+        return self.session.status()
+
+    def advance(self, arguments: Json) -> Json:
+        fired = [firing.to_json() for firing in self.session.advance(arguments)]
+        return {"time": self.session.building.surroundings["time"], "fired": fired}
+
+
+class Tool(NamedTuple):
+    description: str
+    form: Form
+    handle: Callable[[Desk, Json], Json]
+
+
+def _checked(tool: Tool, arguments: Json) -> Json:
+    if isinstance(arguments, dict):
+        arguments = {key: value for key, value in arguments.items() if value is not None}
+    if fault := not_json(arguments):
+        raise RequestError("bounds_exceeded" if "limit" in fault else "invalid_request", f"The arguments hold {fault}.")
+    if faults := tool.form.faults(arguments):
+        raise RequestError("invalid_request", " ".join(message for _, message in faults[:5]))
+    if arguments.get("language", LANGUAGE) != LANGUAGE:
+        raise RequestError(
+            "not_found", f"There is no language '{arguments['language']}'. This world speaks {LANGUAGE}."
+        )
+    return arguments
+
+
+def _found(what: str, name: str, known: dict[str, Json]) -> Json:
+    if name not in known:
+        raise RequestError("not_found", f"There is no {what} '{name}'. {suggest(name, known)}")
+    return known[name]
+
+
+def _matches(entry: Json, query: Json) -> bool:
+    text = " ".join([entry["id"], entry["name"], entry["description"], *entry["tags"], *entry["actions"]]).casefold()
+    tagged = "tag" not in query or query["tag"] in entry["tags"]
+    return tagged and query.get("kind", entry["kind"]) == entry["kind"] and query.get("q", "").casefold() in text
+
+
+_LANGUAGE = about(f"{LANGUAGE}, the default.", TEXT)
+_FLOW = about("Give the flow, as the guide `language` describes it.", {"type": "object"})
+_LEVEL = about("How much of the trace to return. Default: full.", {"enum": list(TRACE_LEVELS)})
+_CATALOG = {
+    "language": _LANGUAGE,
+    "verb": {"enum": ["list", "get"]},
+    "id": TEXT,
+    "kind": TEXT,
+    "tag": TEXT,
+    "q": about("Text to search for.", {"type": "string"}),
+    "cursor": {"type": "string", "pattern": "^[0-9]{1,9}$", "patternErrorMessage": "must be a `next_cursor`"},
+    "limit": {"type": "integer", "minimum": 1},
+}
+_RUN = {
+    "flow": _FLOW,
+    "mode": about("Give immediate to run it now, or deploy to install its trigger.", {"enum": ["immediate", "deploy"]}),
+    "test_run": about("Run the steps on a copy of the world, and install nothing.", FLAG),
+    "input": {"type": "object"},
+    "expected_catalog_version": about("Refuse to run if the catalog has changed since.", TEXT),
+    "trace_level": _LEVEL,
+    "idempotency_key": TEXT,
+    "store": about("Keep the run for trace_run. Default: true.", FLAG),
+}
+TOOLS = {
+    "pilotage_manifest": Tool(
+        "Start here: the language, and the calls that serve it.", Form(closed({})), Desk.manifest
+    ),
+    "pilotage_get_guide": Tool(
+        "List the guides, or read one by id.", Form(closed({"language": _LANGUAGE, "id": TEXT})), Desk.guide
+    ),
+    "pilotage_catalog": Tool(
+        "List, search or get the devices that a flow may call.", Form(closed(_CATALOG)), Desk.catalog
+    ),
+    "validate_flow": Tool(
+        "Check a flow, with no effects: diagnostics, or its plan and risk.",
+        Form(closed({"flow": _FLOW}, "flow")),
+        Desk.validate_flow,
+    ),
+    "run_flow": Tool("Run a flow now, deploy it, or test-run it.", Form(closed(_RUN, "flow", "mode")), Desk.run_flow),
+    "trace_run": Tool(
+        "The record of a kept run, whoever started it.",
+        Form(closed({"run_id": TEXT, "trace_level": _LEVEL}, "run_id")),
+        Desk.trace_run,
+    ),
+    "world_status": Tool(
+        "The time, the occupancy, each device's state and what is deployed.", Form(closed({})), Desk.status
+    ),
+    "world_advance": Tool(
+        "Move the clock, raise an event or change the world; says what fired.", Form(ADVANCE_FORM), Desk.advance
+    ),
+}

@@ -1,0 +1,56 @@
+"""One live call from an application: the very request that the suite tested."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+
+from foreman.contract.contract import Contract
+from foreman.contract.gate import Decision
+from foreman.files.errors import ForemanError
+from foreman.files.roots import find_root
+from foreman.files.values import Json
+from foreman.providers.base import Model, Prompt, Usage
+from foreman.providers.calling import call
+from foreman.suite.inputs import read_attachment
+from foreman.suite.settings import find_settings, inline_model
+
+
+@dataclass(frozen=True)
+class Outcome:
+    answer: Json  # None unless it conforms
+    violations: list[str]
+    gate: Decision | None  # None when the contract has no Gate
+    reason: str | None  # how the reply is off-contract, if it is
+    text: str
+    model_version: str | None
+    usage: Usage
+    latency_s: float
+
+
+def ask(
+    contract: Contract, record: Json, model: str | None = None, *, attachments: Iterable[str | PathLike[str]] = ()
+) -> Outcome:
+    """Ask a model from the project's settings, or `provider:model`.
+
+    When the reply is not a usable answer, the Gate holds. When no reply comes at all, ProviderError is raised.
+    """
+    chosen = _model(contract, model)
+    files = tuple(read_attachment(path, str(path)) for path in attachments)
+    exchange, reply = call(
+        chosen, Prompt(contract.instruction, contract.message(record), contract.posted(chosen.provider), files)
+    )
+    answer, settled, reason, violations = contract.read(reply)
+    gate = contract.gate.decide_conformed(record, settled, violations) if contract.has_gate else None
+    usable = None if reason else answer
+    return Outcome(usable, violations, gate, reason, reply.text, reply.model_version, reply.usage, exchange.latency_s)
+
+
+def _model(contract: Contract, name: str | None) -> Model:
+    """Settings are looked for above the contract's file, and then above the working folder."""
+    root = (contract.path and find_root(str(contract.path.parent))) or find_root(".")
+    if name and not root and (inline := inline_model(name)):
+        return inline
+    settings = find_settings(root or ".")
+    if name is None and len(settings.default_models) != 1:
+        raise ForemanError(f"Pass `model`: {settings.file} does not have exactly one default model.")
+    return settings.model(settings.default_models[0] if name is None else name)

@@ -1,0 +1,64 @@
+"""An audit, for a terminal and as JSON."""
+
+from collections.abc import Iterator, Sequence
+
+from click import style
+
+from foreman.analysis.audit import Audit, Finding
+from foreman.files.values import Json, count, inline
+from foreman.report.documents import FORMAT
+from foreman.report.explain import one_line
+
+
+def audit_json(audits: Sequence[Audit], findings: Sequence[Finding]) -> Json:
+    return {
+        "format": FORMAT,
+        "scenarios": list(map(_scenario_json, audits)),
+        "findings": [each._asdict() for each in findings],
+    }
+
+
+def _scenario_json(audit: Audit) -> Json:
+    scenario, coverage, proof = audit
+    return {
+        "id": scenario.id,
+        "combinations": coverage.space.size,
+        "accepted": coverage.accepted,
+        "releasing": proof.releasing if proof else None,
+        "free": coverage.free,
+        "examples": coverage.examples,
+        "proof": proof
+        and {
+            "holds": not proof.releasing,
+            "rule": proof.rule,
+            "answer": proof.answer,
+            "confirmed": proof.confirmed,
+            "exact": proof.exact,
+        },
+    }
+
+
+def audit_lines(audits: Sequence[Audit], findings: Sequence[Finding]) -> Iterator[str]:
+    for audit in audits:
+        yield style(one_line(audit.scenario.id), bold=True)
+        yield from (f"  {label:<10}{one_line(text)}" for label, text in _scenario_lines(audit))
+    yield ""
+    for finding in findings:
+        yield f"{style(finding.kind, fg='yellow')}  {one_line(finding.file)}: {one_line(finding.message)}"
+    yield style(f"{count(len(audits), 'scenario')} audited, {count(len(findings), 'finding')}", bold=True)
+
+
+def _scenario_lines(audit: Audit) -> Iterator[tuple[str, str]]:
+    scenario, coverage, proof = audit
+    if scenario.cases:
+        yield "judged", f"by {count(len(scenario.cases), 'simulated case')}"
+    if coverage.fields or not scenario.cases:
+        yield "accepts", f"{coverage.accepted:,} of {count(coverage.space.size, 'combination')}"
+    if coverage.free:
+        yield "free", ", ".join(coverage.free)
+    if len(coverage.examples) > 1:
+        yield from zip(("passes", "so does"), map(inline, coverage.examples), strict=True)
+    if proof:
+        yield "gate", proof.sentence
+        if proof.releasing:
+            yield "releases" if proof.confirmed else "may", inline(proof.answer)

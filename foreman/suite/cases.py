@@ -1,0 +1,44 @@
+"""A scenario's `simulate` cases, with every name in them checked against the world."""
+
+from collections.abc import Iterator
+
+from foreman.checks.parsing import parse_checks
+from foreman.checks.paths import parse_path
+from foreman.files.document import Site
+from foreman.files.errors import Problem
+from foreman.files.forms import Form
+from foreman.files.values import Json
+from foreman.flows.session import ADVANCE_FORM, RequestError, world_after
+from foreman.flows.simulation import evidence_shape
+from foreman.flows.world import World
+from foreman.suite.scenario import Case
+
+_ADVANCE = Form(ADVANCE_FORM)
+
+
+def parse_cases(data: list[Json], site: Site, world: World, problems: list[Problem]) -> tuple[Case, ...]:
+    shape = evidence_shape(world)
+    cases: list[Case] = []
+    for index, case in enumerate(data):
+        at, name, advance = site / index, case["name"], case.get("advance", [])
+        if any(name == other.name for other in cases):
+            problems.append((at / "name").problem(f"two cases are called '{name}'. Rename one."))
+        if case["expect"] == {}:
+            problems.append((at / "expect").problem(f"the case '{name}' asserts nothing. Add an assertion."))
+        problems += _advance_problems(advance, at / "advance", world)
+        checks = parse_checks(case["expect"], at / "expect", lambda text: parse_path(text, shape), problems)
+        if not advance and any(check.path.text.lstrip("$.").startswith(("calls", "fired", "runs")) for check in checks):
+            problems.append(at.problem(f"nothing can run in the case '{name}', since nothing happens. Add `advance`."))
+        cases.append(Case(name, advance, checks))
+    return tuple(cases)
+
+
+def _advance_problems(steps: list[Json], site: Site, world: World) -> Iterator[Problem]:
+    for index, step in enumerate(steps):
+        if malformed := _ADVANCE.problems(step, site / index):
+            yield from malformed
+            continue
+        try:
+            world = world_after(world, step)
+        except RequestError as error:
+            yield (site / index / (error.member or "")).problem(str(error))
