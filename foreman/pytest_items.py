@@ -37,7 +37,7 @@ class Suite:
                 self.project.settings.model(name)
             self.entries = {entry.path: entry for entry in self.project.scenario_files}
         except (ForemanError, OSError) as error:
-            pytest.exit(printable(f"foreman: {error}"), pytest.ExitCode.INTERRUPTED)
+            raise pytest.Collector.CollectError(printable(str(error))) from None
         self.store = Store(self.project.settings)
         self.scenarios = os.path.join(self.project.settings.scenarios, "")
 
@@ -56,6 +56,14 @@ class Suite:
             ignored = any(self.config.getoption(name) for name in ("ignore", "ignore_glob"))
             return None if ignored or not path.is_dir() else False
         return None
+
+    def testpaths_note(self) -> str | None:
+        scenarios = self.project.settings.scenarios
+        paths = [Path(argument).resolve() for argument in self.config.args]
+        if any(scenarios.is_relative_to(path) or path.is_relative_to(scenarios) for path in paths):
+            return None
+        folder = self.project.settings.relative(scenarios)
+        return f"foreman: {folder}/ is not in testpaths, so no scenario will run. Add it."
 
     def jobs(self, entry: Entry) -> list[Job]:
         groups, survey = load_jobs(self.project, self.selection, [entry])
@@ -76,20 +84,26 @@ class Suite:
             self.marks.add(tag)
             self.config.addinivalue_line("markers", f"{tag}: a tag of Foreman scenarios")
 
-    def record(self, job: Job) -> str | None:
-        """Record the job if that was asked for and is needed. Gives the failure, if there was one."""
-        if not self.config.getoption("foreman_record"):
-            return None
+    def replay(self, job: Job, session: pytest.Session) -> tuple[Result, str | None]:
+        """The job's result, after recording it if that was asked for; and why its live call failed, if it did."""
+        failure = self._record(job, session) if self.config.getoption("foreman_record") else None
+        return replay(job, self.store, failure), failure
+
+    def _record(self, job: Job, session: pytest.Session) -> str | None:
         from foreman.recording.plan import plan
         from foreman.recording.recorder import record
 
         try:
             recording = record(list(plan([job], self.store)), self.store)
         except ForemanError as error:
-            pytest.exit(printable(f"foreman: {error}"), pytest.ExitCode.INTERRUPTED)
-        if recording.stopped:
-            pytest.exit(printable(f"foreman: {recording.stopped}"), pytest.ExitCode.TESTS_FAILED)
-        return next(iter(recording.failures.values()), None)
+            stopped: str | None = str(error)
+        else:
+            if recording.interrupted:
+                raise KeyboardInterrupt
+            if not (stopped := recording.stopped):
+                return next(iter(recording.failures.values()), None)
+        session.shouldfail = "foreman cannot go on recording"
+        return stopped
 
 
 class ScenarioFile(pytest.File):
@@ -103,8 +117,9 @@ class ScenarioFile(pytest.File):
         except ForemanError as error:
             raise self.CollectError(printable(str(error))) from None
         for job in jobs:
-            name = f"{job.scenario.id.rpartition('/')[2]}[{job.model.name}]"
-            yield ScenarioItem.from_parent(self, name=printable(name), suite=self.suite, job=job)
+            name = printable(f"{job.scenario.id.rpartition('/')[2]}[{job.model.name}]")
+            # Given as text, the id is parsed as --lf will parse it; one built from a name with brackets is not.
+            yield ScenarioItem.from_parent(self, name=name, nodeid=f"{self.nodeid}::{name}", suite=self.suite, job=job)
 
 
 class ScenarioItem(pytest.Item):
@@ -118,11 +133,10 @@ class ScenarioItem(pytest.Item):
 
     def setup(self) -> None:
         """A result with no answer to judge is raised here, which is how pytest tells an error from a failure."""
-        failure = self.suite.record(self.job)
+        self.result, failure = self.suite.replay(self.job, self.session)
         if self.config.getoption("foreman_report"):
             root = str(self.suite.project.settings.root)
             self.user_properties.append((Reporter.KEY, [root, self.job.scenario.id, self.job.model.name, failure]))
-        self.result = replay(self.job, self.suite.store, failure)
         if self.result.status == "error":
             pytest.fail(_report(self.result), pytrace=False)
 
@@ -199,6 +213,7 @@ class Replayed:
 @dataclass(frozen=True)
 class Replayer:
     suite: Suite | None
+    session: pytest.Session
 
     def __call__(self, scenario_id: str, model: str | None = None, *, sample: int = 0) -> Replayed:
         __tracebackhide__ = True
@@ -224,4 +239,4 @@ class Replayer:
         job = next((job for job in select(self.suite.project, selection) if job.scenario.id == scenario_id), None)
         if job is None:
             raise ForemanError(f"foreman_replay takes one scenario's id, and '{scenario_id}' is not one.")
-        return replay(job, self.suite.store, self.suite.record(job))
+        return self.suite.replay(job, self.session)[0]

@@ -1,5 +1,6 @@
 """The pytest plugin. It loads in every project that has Foreman installed, so it imports the rest only on need."""
 
+import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,13 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(Reporter(config))
 
 
+def pytest_report_header(config: pytest.Config) -> str | None:
+    if config.args_source is pytest.Config.ArgsSource.TESTPATHS:
+        with contextlib.suppress(pytest.Collector.CollectError):  # collection will report it
+            return (suite := _suite(config, config.rootpath)) and suite.testpaths_note()
+    return None
+
+
 def _suite(config: pytest.Config, folder: Path) -> "Suite | None":
     suites, folders = config.stash[_SUITES], config.stash[_FOLDERS]
     if folder not in folders:
@@ -60,4 +68,4 @@ def foreman_replay(request: pytest.FixtureRequest) -> "Replayer":
     from foreman.pytest_items import Replayer
 
     config = request.config
-    return Replayer(_suite(config, config.invocation_params.dir) or _suite(config, config.rootpath))
+    return Replayer(_suite(config, config.invocation_params.dir) or _suite(config, config.rootpath), request.session)

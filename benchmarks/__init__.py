@@ -1,0 +1,1 @@
+"""Whole processes, timed beside a baseline. Run it with `make bench`."""

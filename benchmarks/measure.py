@@ -1,0 +1,64 @@
+"""The wall time and the memory of a whole process."""
+
+import contextlib
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    folder: Path
+    arguments: tuple[str, ...]
+    fresh: tuple[str, ...] = ()  # folders that are removed before each run
+
+    @contextlib.contextmanager
+    def running(self):
+        with tempfile.TemporaryFile("w+") as log:
+            with subprocess.Popen(
+                [sys.executable, "-m", *self.arguments], cwd=self.folder, stdout=log, stderr=log
+            ) as process:
+                yield process
+            if process.returncode:  # a run that fails may be quick for that reason
+                log.seek(0)
+                sys.exit(f"{' '.join(self.arguments)} exited {process.returncode}:\n{log.read()[-2000:]}")
+
+    def clear(self):
+        for name in self.fresh:
+            shutil.rmtree(self.folder / name, ignore_errors=True)
+
+    def seconds(self):
+        self.clear()
+        started = time.perf_counter()
+        with self.running():
+            pass
+        return time.perf_counter() - started
+
+    def megabytes(self):
+        """The peak of the resident memory of all its processes together, sampled in a run that is not timed."""
+        self.clear()
+        peak = 0
+        with self.running() as process:
+            while process.poll() is None:
+                peak = max(peak, _resident_kb(process.pid))
+                time.sleep(0.002)
+        return peak * 1024 / 1e6
+
+
+def _resident_kb(pid):
+    try:
+        status = Path(f"/proc/{pid}/status").read_text()
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return int(status.partition("VmRSS:")[2].split()[0]) + sum(map(_resident_kb, children))
+    except (OSError, IndexError):  # it has ended, or this is not Linux
+        return 0
+
+
+def medians(commands, rounds):
+    """Each round runs every command once, so that a slow spell of the machine falls on them all alike."""
+    times = [{name: command.seconds() for name, command in commands.items()} for _ in range(rounds)]
+    return {name: statistics.median(each[name] for each in times) for name in commands}

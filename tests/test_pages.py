@@ -1,0 +1,179 @@
+import html
+import os
+import re
+import shutil
+
+import pytest
+
+from tests.shop import FLAG, HOLD, SCENARIO, WAIVE
+
+PAGE, INDEX = "reports/job/flag/mock.html", "reports/index.html"
+MARKUP = '</pre></title><script>alert(1)</script><img src=x onerror="alert(2)">'
+
+
+def words(shop, name):
+    return " ".join(html.unescape(re.sub(r"<style>.*?</style>|<[^>]+>", " ", shop.read(name), flags=re.DOTALL)).split())
+
+
+def test_a_page_says_what_was_asked_what_came_back_and_why_it_is_held(shop):
+    shop.settings("temperature = 0")
+    shop.record(WAIVE)
+    page = words(shop, PAGE)
+    in_order = [
+        "A flag must hold the machine.",
+        "■ Held The flag is up.",
+        "The model recommended release, and was overruled.",
+        "✗ fail",
+        '"status": "waived", ✗ asserted, and wrong "action": "escalate", "rationale"',
+        "✗ failed is_true hold_machine is false, must be true",
+        "hold rule safety fired",
+        "● true record.flag must be true; it is true",
+        "release rule waived not reached",
+        "No answer can release this machine",
+        "accept 8 of the 24 combinations",
+        "Decide what happens to a stalled job.",
+        "## Safety flag true",
+        "model mock, answered by mock-2026-01 temperature 0",
+        "tokens 120",
+        "scenario scenarios/job/flag.yaml cassette cassettes/job/flag/mock.yaml",
+    ]
+    assert re.search(".*".join(map(re.escape, in_order)), page)
+
+
+def test_results_that_are_not_plain_passes_explain_themselves(shop):
+    shop.record("Sure!")
+    assert "Off-contract: not-json" in words(shop, PAGE)
+    assert "Sure!" in words(shop, PAGE)
+    shop.append(FLAG, "known_failure: {mock: {because: It chats., fails: [not-json]}}\n")
+    shop("run")
+    assert "A known failure: It chats." in words(shop, PAGE)
+    shop.edit(FLAG, "wobbles", "rocks")
+    shop("run")
+    assert "What changed in the message - The stand wobbles. + The stand rocks." in words(shop, PAGE)
+    assert "1 of 1 result needs attention" in words(shop, INDEX)
+
+
+def test_variants_are_grouped_with_what_differs(shop):
+    shop.append(FLAG, "variants: {calm: {input: {note: All is well.}}}\n")
+    shop.record()
+    for page in (PAGE, "reports/job/flag[calm]/mock.html"):
+        assert 'calm note "The stand wobbles." → "All is well."' in words(shop, page)
+
+
+def test_the_same_results_give_the_same_bytes_anywhere(recorded):
+    before = recorded.files("reports")
+    shutil.rmtree(recorded.root / "reports")
+    recorded.root = recorded.root.rename(recorded.root.with_name("moved"))
+    recorded.python("-m", "foreman", "run")
+    assert recorded.files("reports") == before
+
+
+def test_a_partial_run_lists_only_what_it_judged(shop):
+    shop.scenarios(2)
+    shop.record()
+    assert "partial" not in words(shop, INDEX)
+    shop("run", "job/s001")
+    assert "A partial run of job/s001" in words(shop, INDEX)
+    assert "s000" not in shop.read(INDEX) + shop.read("reports/results.json")
+
+
+def test_only_its_own_old_pages_are_deleted(recorded):
+    theirs = {"reports/notes.html": b"<p>mine</p>", "reports/job/flag/saved.html": recorded.read(PAGE).encode()}
+    for name, content in theirs.items():
+        recorded.write(name, content)
+    recorded.scenarios(1)
+    recorded("run")
+    files = recorded.files("reports")
+    assert PAGE not in files
+    assert theirs.items() <= files.items()
+
+
+@pytest.mark.parametrize("name", [INDEX, "reports/results.json"])
+def test_someone_elses_file_is_not_overwritten(recorded, name):
+    recorded.write(name, "mine")
+    recorded.refuses("was not written by Foreman", command="run")
+    assert recorded.read(name) == "mine"
+
+
+def test_a_folder_that_cannot_be_written(recorded):
+    shutil.rmtree(recorded.root / "reports")
+    recorded.write("reports", "a file")
+    recorded.refuses("Cannot write", command="run")
+    recorded.refuses("Cannot write", command="run --no-report --junit reports/junit.xml")
+    assert recorded("run", "--no-report").code == 0
+
+
+@pytest.fixture
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        assert not os.environ.get("CI"), "CI must have chromium on its PATH"
+        pytest.skip("the pages were not tried in a browser: install chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        running = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        yield running
+        running.close()
+
+
+def test_the_pages_in_a_browser(shop, browser):
+    shop.scenarios(3)
+    shop.append("scenarios/job/s001.yaml", "tags: [brakes]\ntitle: squealing pads\n")
+    shop.write("contracts/twin.yaml", shop.read("contracts/job.yaml"))
+    nasty = MARKUP + "\x1b\0" + "x" * 5000
+    shop.write(
+        "scenarios/twin/a #1.yaml",
+        {"title": nasty, "why": nasty, "input": {"flag": True, "note": nasty}, "gate": "hold"},
+    )
+    shop.record(HOLD, HOLD, WAIVE, HOLD | {"rationale": nasty})
+    index, noise, requests = (shop.root / INDEX).as_uri(), [], []
+    page = browser.new_page(viewport={"width": 375, "height": 700})
+    for event in ("console", "pageerror", "dialog", "requestfailed"):
+        page.on(event, lambda happened: noise.append(happened))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def shown(on=page):
+        return on.locator("#results tbody tr:visible td:first-child a").all_inner_texts()
+
+    page.goto(index)
+    assert len(shown()) == 4
+    page.fill("#search", "SQUEAL")
+    assert shown() == ["job/s001"]
+    page.fill("#search", "")
+    for name, value, expected in (
+        ("status", "fail", "job/s002"),
+        ("tag", "brakes", "job/s001"),
+        ("contract", "twin", "twin/a #1"),
+    ):
+        page.select_option(f"#{name}", value)
+        assert shown() == [expected]
+        page.select_option(f"#{name}", "")
+    page.click("#results >> text=twin/a #1")
+    assert page.inner_text("body").count(MARKUP) == 4
+    assert page.locator("body script, body img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.click("nav a")
+    assert page.url == index
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert noise == []
+    assert all(url.startswith("file:") and url.endswith(".html") for url in requests)
+
+    plain = browser.new_context(java_script_enabled=False).new_page()
+    plain.goto(index)
+    assert len(shown(plain)) == 4
+    assert not plain.is_visible("#search")
+
+
+def test_a_large_index_comes_a_batch_at_a_time(shop, browser):
+    for number in range(310):
+        shop.write(f"scenarios/job/n{number:03}.yaml", SCENARIO)
+    shop.python("-m", "foreman", "run")
+    page = browser.new_page()
+    page.goto((shop.root / INDEX).as_uri())
+    rows = page.locator("#results tbody tr:visible")
+    assert rows.count() == 300
+    page.click("#more")
+    assert rows.count() == 311
+    page.fill("#search", "n309")
+    assert rows.count() == 1
