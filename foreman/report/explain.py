@@ -47,6 +47,14 @@ def _sample_lines(sample: Sample) -> Iterator[tuple[str, str]]:
         yield "gate", f"{ruling(sample.gate)}. {sample.gate.because} {agreement(sample.gate)}"
 
 
+def gist(result: Result) -> str:
+    sample = result.telling
+    if sample is None or result.status == "pass" or result.known or len(result.samples) > 1:
+        return result.summary
+    failed = (f"{check.case or check.path}: {check.detail}" for check in sample.checks if not check.ok)
+    return next(iter([*sample.violations, *failed]), result.summary)
+
+
 def sampling(result: Result) -> str:
     low, high = wilson(result.passed, len(result.samples))
     note = f". {IDENTICAL}" if identical_at_zero(result) else ""

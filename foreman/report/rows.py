@@ -7,7 +7,7 @@ from foreman.files.values import compact
 from foreman.judging.results import Result, Status
 from foreman.recording.staleness import Cause
 from foreman.report.documents import result_json
-from foreman.report.explain import explain, sampling
+from foreman.report.explain import explain, gist, sampling
 from foreman.report.words import ruling
 from foreman.suite.settings import file_name
 
@@ -18,6 +18,7 @@ class Row(NamedTuple):
     status: Status
     reason: str | None
     summary: str
+    gist: str  # the first thing that went wrong
     title: str
     file: str
     contract: str
@@ -55,6 +56,7 @@ def row_of(result: Result, *, with_json: bool) -> Row:
         status=result.status,
         reason=result.reason,
         summary=result.summary,
+        gist=gist(result),
         title=scenario.title,
         file=scenario.file,
         contract=scenario.contract.name,

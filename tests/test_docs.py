@@ -1,0 +1,96 @@
+"""The manual's examples, run in a copy of the worked example with a made-up model behind it.
+
+A block with `title=` is a file. In a `console` block, each line under a command must appear in what it prints. Other
+`python` blocks are run in order.
+"""
+
+import contextlib
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import click
+import pytest
+
+from foreman.checks.operators import OPERATORS
+from foreman.cli import foreman
+from foreman.files.document import Document, load
+from foreman.schemas.examples import example_of
+from foreman.schemas.schema import Schema
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w+)(?: title=(\S+))?\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+
+
+def simplest_answer(request):
+    schema = request.body["response_format"]["json_schema"]["schema"]
+    return request.reply(example_of(Schema(schema, Document("", None).root).shape))
+
+
+def copy_example(shop):
+    for name in ("contracts", "scenarios", "cassettes"):
+        shutil.copytree(ROOT / name, shop.root / name)
+    shop.write("foreman.toml", redirected(shop, (ROOT / "foreman.toml").read_text(encoding="utf-8")))
+
+
+def redirected(shop, text):
+    return re.sub(r"http://127\.0\.0\.1:\d+", shop.server.url, text)
+
+
+def run_console(shop, text):
+    for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+        command, *expected = example.splitlines()
+        output = shop.python("-m", *shlex.split(command))
+        assert output.code == (1 if command.startswith("foreman gate") else 0), output.text
+        assert [line for line in expected if line != "…" and line not in output.text] == [], output.text
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.name
+)
+def test_the_examples_on_a_page(empty, page):
+    empty.server.sends(simplest_answer)
+    if page.name != "quickstart.md":
+        copy_example(empty)
+    names = {}
+    for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if title:
+            empty.write(title, redirected(empty, text))
+        elif language == "console":
+            run_console(empty, text)
+        elif language == "python":
+            with contextlib.chdir(empty.root):
+                exec(text, names)
+        elif language == "yaml":
+            assert isinstance(load(empty.write("../fragment.yaml", text), page.name).data, dict)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_reference_lists_every_command_option_and_result_field(recorded):
+    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    commands = {name: foreman.get_command(None, name) for name in foreman.list_commands(None)}
+    commands |= {f"world {name}": command for name, command in commands.pop("world").commands.items()}
+    for name, command in commands.items():
+        row = re.search(rf"^\| `{name}[ `].*", reference, re.MULTILINE)[0]
+        assert set(re.findall(r"--[\w-]+", row)) == {
+            each.opts[0] for each in command.params if isinstance(each, click.Option)
+        }
+    result = recorded("run", "--json").result
+    for label, fields in (("a result", result), ("a sample", result["samples"][0])):
+        assert f"| {label} | {' '.join(f'`{field}`' for field in fields)} |" in reference
+
+
+def test_the_manual_lists_every_operator():
+    manual = (ROOT / "docs/scenarios.md").read_text(encoding="utf-8")
+    assert [name for name in OPERATORS if f"`{name}`" not in manual] == []
