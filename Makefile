@@ -23,6 +23,7 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q foreman
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python

@@ -1,3 +1,4 @@
+import compileall
 import os
 import platform
 import shutil
@@ -76,6 +77,7 @@ def table(commands, seconds):
 
 
 def main():
+    compileall.compile_dir(EXAMPLE / "foreman", quiet=1)  # as pip has done for the baseline's libraries
     with tempfile.TemporaryDirectory() as scratch, Server() as server:
         print("Building and recording the suites…", file=sys.stderr)
         server.sends(suites.answer)

@@ -30,6 +30,7 @@ def identical_at_zero(result: Result) -> bool:
     return len(result.samples) > 1 and result.job.model.temperature == 0 and len(texts) == 1
 
 
+@lru_cache(maxsize=16)
 def deciding(scenario: Scenario, sample: Sample) -> dict[str, Json]:
     """The fields that decide something: enums, booleans, and what an assertion or the Gate compares.
 

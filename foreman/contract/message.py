@@ -20,7 +20,7 @@ def _section(value: Json) -> str:
 
 def _titled(value: Json, shape: Shape | None) -> Json:
     """The value with each key replaced by its title in x-record."""
-    if shape is None or not isinstance(value, dict | list):
+    if shape is None or not isinstance(value, dict | list) or not shape.children():
         return value
     if isinstance(value, list):
         leaf = next((leaf for leaf in shape.leaves if "array" in leaf.types), shape)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from foreman.checks.assertions import Checked
@@ -22,7 +23,7 @@ STATUSES: tuple[Status, ...] = ("fail", "off-contract", "error", "known", "pass"
 GREEN = ("pass", "known")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sample:
     status: Status
     reason: str | None
@@ -40,7 +41,7 @@ class Sample:
         return {self.reason} if self.reason else {check.case or check.path for check in self.checks if not check.ok}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Result:
     job: Job
     request: Request
@@ -60,23 +61,23 @@ class Result:
     def known(self) -> KnownFailure | None:
         return self.job.scenario.known_failures.get(self.job.model.name)
 
-    @property
+    @cached_property
     def telling(self) -> Sample | None:
         """The sample that says most: a wrong release, else a miss, else the first."""
         misses = [sample for sample in self.samples if sample.status != "pass"]
         released = [sample for sample in misses if sample.gate and not sample.gate.held]
         return next(iter([*released, *misses, *self.samples]), None)
 
-    @property
+    @cached_property
     def tokens(self) -> int | None:
         total = total_of(sample.call.reply.usage.total for sample in self.samples)
         return None if total is None else int(total)
 
-    @property
+    @cached_property
     def cost_usd(self) -> float | None:
         return total_of(sample.call.cost_usd for sample in self.samples)
 
-    @property
+    @cached_property
     def latency_s(self) -> float | None:
         """The mean over the live calls."""
         return (
@@ -85,7 +86,7 @@ class Result:
             else None
         )
 
-    @property
+    @cached_property
     def model_version(self) -> str | None:
         return (
             ", ".join(dict.fromkeys(filter(None, (sample.call.reply.model_version for sample in self.samples)))) or None
