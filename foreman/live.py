@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
+from typing import Any
 
 from foreman.contract.contract import Contract
 from foreman.contract.gate import Decision
 from foreman.files.errors import ForemanError
 from foreman.files.roots import find_root
-from foreman.files.values import Json
+from foreman.files.values import Json, compact
 from foreman.providers.base import Model, Prompt, Usage
 from foreman.providers.calling import call
 from foreman.suite.inputs import read_attachment
@@ -25,6 +26,7 @@ class Outcome:
     model_version: str | None
     usage: Usage
     latency_s: float
+    parsed: Any = None  # the answer as an instance, for a contract from a pydantic model
 
 
 def ask(
@@ -35,14 +37,20 @@ def ask(
     When the reply is not a usable answer, the Gate holds. When no reply comes at all, ProviderError is raised.
     """
     chosen = _model(contract, model)
-    files = tuple(read_attachment(path, str(path)) for path in attachments)
+    paths = [attachments] if isinstance(attachments, str | PathLike) else attachments
+    files = tuple(read_attachment(path, str(path)) for path in paths)
     exchange, reply = call(
         chosen, Prompt(contract.instruction, contract.message(record), contract.posted(chosen.provider), files)
     )
     answer, settled, reason, violations = contract.read(reply)
     gate = contract.gate.decide_conformed(record, settled, violations) if contract.has_gate else None
-    usable = None if reason else answer
-    return Outcome(usable, violations, gate, reason, reply.text, reply.model_version, reply.usage, exchange.latency_s)
+    usable, answers = None if reason else answer, contract.answers
+    parsed = None
+    if answers.model and not reason:
+        parsed = answers.model.model_validate_json(compact(answers.schema.settle(answer).bare))
+    return Outcome(
+        usable, violations, gate, reason, reply.text, reply.model_version, reply.usage, exchange.latency_s, parsed
+    )
 
 
 def _model(contract: Contract, name: str | None) -> Model:

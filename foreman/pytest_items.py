@@ -31,6 +31,7 @@ class Suite:
         self.marks: set[str] = set()
         self.reported: set[Problem] = set()
         self.contracts_checked = False
+        self.left_out = 0
         try:
             self.project = Project.find(root)
             for name in self.selection.models:
@@ -72,6 +73,7 @@ class Suite:
         ):
             self.contracts_checked = True
             self.project.contracts(survey.problems)
+        self.left_out += survey.left_out
         if survey.problems:
             # A broken contract is spelt out once, not for each of its scenarios.
             new = [problem for problem in dict.fromkeys(survey.problems) if problem not in self.reported]

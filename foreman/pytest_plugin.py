@@ -35,8 +35,14 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_report_header(config: pytest.Config) -> str | None:
     if config.args_source is pytest.Config.ArgsSource.TESTPATHS:
         with contextlib.suppress(pytest.Collector.CollectError):  # collection will report it
-            return (suite := _suite(config, config.rootpath)) and suite.testpaths_note()
+            if suite := _suite(config, config.rootpath):
+                return suite.testpaths_note()
     return None
+
+
+def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
+    left_out = sum(suite.left_out for suite in config.stash[_SUITES].values())
+    return [f"foreman: left out {left_out}, whose own `models` lists no --foreman-model."] if left_out else []
 
 
 def _suite(config: pytest.Config, folder: Path) -> "Suite | None":

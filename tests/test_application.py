@@ -112,6 +112,12 @@ def test_from_model_with_nesting_enums_aliases_and_validators():
     assert "a long job must be held" in contract.violations(answer | {"minutes": 90})[0]
 
 
+def test_ask_gives_an_instance_with_its_defaults(shop, monkeypatch):
+    monkeypatch.chdir(shop.root)
+    shop.server.answers({"firstStep": {"kind": "fit", "then": None}, "minutes": None, "hold": True})
+    assert ask(Contract.from_model(Plan), "A puncture.").parsed == Plan(firstStep=Step(kind=Kind.FIT), hold=True)
+
+
 def test_from_model_with_a_gate():
     gate = {"release": {"paid": {"because": "It is paid for.", "when": {"is_true": "record.paid"}}}}
     contract = Contract.from_model(Plan, record={"properties": {"paid": {"type": "boolean"}}}, gate=gate)

@@ -75,6 +75,24 @@ def test_a_release_that_no_answer_can_bring_is_a_contradiction(shop):
     assert len(findings(shop, "contradiction")) == 1
 
 
+def test_a_field_that_only_a_condition_declares_is_open(shop):
+    branches = {key: {"properties": {"mode": {"const": mode}}} for key, mode in (("then", "stop"), ("else", "go"))}
+    when = {"is_true": "record.ok", "not_in": {"answer.mode": ["stop", "go"]}}
+    schema = {"properties": {"kind": {"enum": ["a", "b"]}}, "if": {"required": ["kind"]}, **branches}
+    gate = {
+        "x-record": {"properties": {"ok": {"type": "boolean"}}},
+        "x-gate": {"release": {"r": {"because": "b", "when": when}}},
+    }
+    shop.write("contracts/job.yaml", schema | gate)
+    shop.write(FLAG, {"why": "w", "input": {"ok": True}, "gate": "hold"})
+    assert not audited(shop)["proof"]["holds"]
+    assert shop("show", "job/flag", "--json").json["response_schema"]["properties"]["mode"]["enum"] == [
+        "stop",
+        "go",
+        None,
+    ]
+
+
 def thirty_enums(shop, hold_rules):
     fields = {f"f{n}": {"enum": ["a", "b", "c", "d"]} for n in range(30)}
     rules = {

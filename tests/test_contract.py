@@ -99,6 +99,13 @@ def test_left_out_and_null_are_one_answer_at_any_depth(shop, step, conforms):
         ({"enum": ["a"], "nullable": True}, None, "b"),
         ({"$ref": "#/definitions/a", "nullable": True, "definitions": {"a": {"type": "integer"}}}, None, 1.5),
         ({"minimum": 0, "exclusiveMinimum": True}, 1, 0),
+        ({"properties": {"a": {"properties": {"b": {}}}}}, {"a": None}, {"a": "no type is stated, but it has fields"}),
+        ({"properties": {"a": {}}}, {}, "Sorry, I cannot help."),
+        (
+            {"properties": {"k": {}, "a": {"properties": {"b": {}}, "x-required-when": {"k": 1}}}},
+            {"k": 1, "a": {"b": 0}},
+            {"k": 1, "a": {"b": None}},
+        ),
         ({"items": [{"type": "string"}], "additionalItems": False}, ["a"], ["a", 1]),
         ({"properties": {"a": {"type": "string", "required": True}}}, {"a": ""}, {}),
         ({"properties": {"a": {}, "b": {}}, "dependencies": {"a": ["b"]}}, {"a": None}, {"a": 1, "b": None}),
@@ -134,6 +141,9 @@ def test_every_dialect_validates_as_its_author_meant(shop, schema, good, bad):
             "x-requried-when",
             "job.yaml:11: unknown keyword 'x-requried-when'. Did you mean 'x-required-when'?",
         ),
+        ("x-required-when", "x-required-if", "Did you mean 'x-required-when'?"),
+        ("type: object\nrequired", "x-required-when: {action: chase}\nrequired", "has no effect here"),
+        ("note: {type: string}", "note: {type: string, x-required-when: {flg: true}}", "Did you mean 'flag'?"),
         ("x-gate", "x-gates", "Did you mean 'x-gate'?"),
         ("x-prose: true", "x_prose: true", "Did you mean 'x-prose'?"),
         ("required: [", "requried: [", "job.yaml:3: unknown keyword 'requried'. Did you mean 'required'?"),
@@ -171,7 +181,16 @@ def test_a_slip_in_a_contract_is_named(shop, old, new, expected):
 
 
 def test_other_peoples_keywords_are_left_alone(shop):
-    schema = {"type": "string", "x-order": 1, "x-go-name": "A", "deprecated": True, "default": "a", "readOnly": True}
+    schema = {
+        "type": "string",
+        "x-order": 1,
+        "x-date": "2026",
+        "x-props": [],
+        "x-go-name": "A",
+        "deprecated": True,
+        "default": "a",
+        "readOnly": True,
+    }
     assert shop.contract(schema).violations("a") == []
 
 
@@ -180,6 +199,11 @@ def test_a_contract_without_a_description_is_a_warning(shop):
     output = shop("check")
     assert output.code == 0
     assert "has no `description`" in output.err
+
+
+def test_a_misspelt_format_is_a_warning(shop):
+    shop.edit("contracts/job.yaml", "date-time", "datetime")
+    assert "job.yaml:10: the format 'datetime' checks nothing. Did you mean 'date-time'?" in shop("check").err
 
 
 def test_misuse_of_the_class_is_a_foreman_error(shop):

@@ -49,7 +49,7 @@ def test_the_decision_shows_its_facts(shop):
 
 def test_data_that_json_cannot_hold_is_held(shop):
     gate = Contract.load(shop.root / "contracts/job.yaml").gate
-    for odd in (object(), b"x", "\ud83d", float("nan"), {1: 2}):
+    for odd in (object(), b"x", "\ud83d", float("nan"), {1: 2}, 10**5000):
         assert gate.decide(SIGNED | {"note": odd}, WAIVE).held
         assert gate.decide(SIGNED | {"waiver": odd}, WAIVE).held
         assert gate.decide(SIGNED, WAIVE | {"rationale": odd}).held
@@ -60,6 +60,18 @@ def test_to_absent_null_is_known_and_a_missing_key_is_not(shop, record, held):
     gate = {"release": {"clear": {"because": "b", "when": {"absent": ["record.recall"]}}}}
     schema = {"type": "string", "x-record": {"properties": {"recall": {"type": ["string", "null"]}}}, "x-gate": gate}
     assert shop.contract(schema).gate.decide(record, "a").held is held
+
+
+def test_x_required_when_counts_in_the_record(shop):
+    shop.edit("contracts/job.yaml", "note: {type: string}", "note: {type: string, x-required-when: {flag: false}}")
+    gate = Contract.load(shop.root / "contracts/job.yaml").gate
+    assert (gate.decide(SIGNED, WAIVE).held, gate.decide(SIGNED | {"note": "Seen."}, WAIVE).held) == (True, False)
+
+
+def test_a_declared_key_is_never_taken_for_a_slip(shop):
+    shop.edit("contracts/job.yaml", "{by: {type: string}, ", "{by: {type: string}, by2: {type: string}, ")
+    shop.write(FLAG, {"why": "w", "input": {"flag": False, "waiver": {"by2": "x"}}, "gate": "hold"})
+    assert shop.record(WAIVE).code == 0
 
 
 def test_a_file_that_cannot_be_read_is_neither_hold_nor_release(shop):
@@ -78,6 +90,8 @@ def test_a_file_that_cannot_be_read_is_neither_hold_nor_release(shop):
         ({"note": "no flag"}, {"decision": "hold", "unknown": True}, "pass"),
         ({"flag": True}, {"decision": "hold", "unknown": True}, "fail"),
         ({"flag": False, "waiver": {"by": "x", "has_standng": True}}, "hold", "fail"),
+        ({"flag": False, "waiver": {"bye": "x", "has_standing": True}}, "hold", "fail"),
+        ({"flag": False, "waiver": {"by": "x", "standing": True}}, "hold", "fail"),
     ],
 )
 def test_a_slip_in_the_input_does_not_pass_as_a_hold(shop, record, gate, status):

@@ -150,7 +150,7 @@ def test_the_pages_in_a_browser(shop, browser):
         assert shown() == [expected]
         page.select_option(f"#{name}", "")
     page.click("#results >> text=twin/a #1")
-    assert page.inner_text("body").count(MARKUP) == 4
+    assert page.inner_text("body").count("</pre></title><script>alert(1)</script><img") == 4
     assert page.locator("body script, body img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     page.click("nav a")

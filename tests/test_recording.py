@@ -251,6 +251,12 @@ def test_samples_replace_a_cassette_only_when_whole_and_none_is_paid_for_twice(r
     assert list(recorded.files("cassettes")) == [CASSETTE]
 
 
+def test_a_cassette_from_a_newer_release_is_not_recorded_over(recorded):
+    recorded.edit(CASSETTE, "format: 1", "format: 2")
+    recorded.refuses("Upgrade Foreman", command="record")
+    assert not recorded.server.requests
+
+
 def test_a_full_disk_stops_the_run_and_leaves_the_old_file(recorded, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

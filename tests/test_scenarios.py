@@ -144,6 +144,7 @@ def test_selection(several, arguments, expected):
         ("job/flag --tag slow", "No selected scenario has the tag"),
         ("--model mok", "Did you mean 'mock'?"),
         ("job/deep --model mock", "No selected scenario runs on mock"),
+        ("job/flag job/deep/flag-2 --model mock", "runs only on other"),
         ("--shard 3/2", "such as 2/4"),
     ],
 )

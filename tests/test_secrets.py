@@ -54,6 +54,26 @@ def test_a_placeholder_key_does_not_eat_the_answer(shop, monkeypatch):
     assert shop.record().result["samples"][0]["answer"] == HOLD
 
 
+def test_ordinary_words_and_numbers_in_headers_and_urls_do_not_eat_the_answer(shop):
+    answer = HOLD | {"rationale": "Tell pump-shop to refund 150000."}
+    shop.settings(url=shop.server.url + "/pump-shop/v1")
+    shop.server.sends((200, replies.chat(answer), {"x-ratelimit-project-tokens": "150000", "x-account-id": "150000"}))
+    assert shop.record().result["samples"][0]["answer"] == answer
+
+
+def test_an_account_id_in_extra_is_sent_but_not_stored(shop):
+    shop.settings('extra = {user = "user-CANARY-1"}')
+    output = shop("record")
+    assert (output.code, shop.server.requests[0].body["user"]) == (0, "user-CANARY-1")
+    assert "CANARY" not in everything_written(shop, output)
+
+
+@pytest.mark.parametrize("setting", ['api_key_env = "gsk_CANARY1"', 'proxy = ["CANARY"]', 'extra = "CANARY"'])
+def test_a_key_in_the_wrong_place_is_not_quoted_back(shop, setting):
+    shop.settings(setting)
+    assert "CANARY" not in shop.refuses(command="record").text
+
+
 @pytest.mark.parametrize("provider", ["openai", "gemini"])
 def test_the_environment_neither_redirects_a_call_nor_adds_to_it(shop, monkeypatch, provider):
     with Server() as decoy:

@@ -102,6 +102,8 @@ def test_silence_by_accident_does_not_pass(building, answer):
         ("{absent: [calls]}", "{absent: [\"$.calls[?(@=='lock.dock_door.open')]\"]}", "it can never be"),
         ("{absent: [calls]}", "{absent: [\"$.world.devices[?(@.id=='light.loby')]\"]}", "Did you mean 'light.lobby'?"),
         ("{absent: [calls]}", "{absent: [state.light.loby.on]}", "Did you mean 'light.lobby'?"),
+        ("{absent: [calls]}", "{not_equals: {state.lock.dock_door.locked: no}}", "it can never be"),
+        ("{absent: [calls]}", "{absent: ['$.runs[*].trace.steps[*].output.lokced']}", "Did you mean 'locked'?"),
         ("by night", "by day", "two cases are called"),
     ],
 )

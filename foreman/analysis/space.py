@@ -102,7 +102,7 @@ def _field(shape: Shape, steps: Steps, *, optional: bool, may_be_gone: bool, abo
             above=(*above, own),
         )
         for name, inner in own.fields.items()
-        if not (inner.recursive and len(above) > 2)
+        if not inner.conditional and not (inner.recursive and len(above) > 2)
     ]
     return Field(steps, own, members=tuple(filter(None, members)), nullable=nullable) if any(members) else None
 

@@ -13,6 +13,7 @@ from foreman.files.values import Json, Steps
 from foreman.schemas.shape import Shape, reachable
 
 _LENGTH = Place((Shape(Document("", None).root, types=("integer",)),))
+_NUMBERS = ("integer", "number")
 _SUPPORTED = "Paths may use fields, indexes, slices, `*`, `..`, filters with comparisons, and `len`."
 
 
@@ -113,14 +114,36 @@ def _check_condition(node: Any, here: Place, root: Place) -> None:
     elif type(node.target).__name__ in ("Expression", "And", "Or", "Not"):
         _check_condition(node.target, here, root)
     else:
-        place = _follow(node.target, here, root)
-        if hasattr(node.value, "find") and not isinstance(node.value, str):
-            _follow(node.value, here, root)
-        elif node.op in ("==", "=", "!="):
-            place.check_value(node.value)
-        elif node.op not in (None, "!") and not place.allows(*_comparable(node.value)):
-            raise CheckError(f"the filter compares {place.type_words} with {node.value!r}.")
+        _check_comparison(node, _follow(node.target, here, root), here, root)
 
 
-def _comparable(value: Json) -> tuple[str, ...]:
-    return ("string",) if isinstance(value, str) else ("integer", "number")
+def _check_comparison(node: Any, place: Place, here: Place, root: Place) -> None:
+    if node.op in (None, "!"):
+        if "boolean" in place.types:
+            raise CheckError(
+                "this filter asks only whether the field exists, and false does. Write `== true` or `== false`."
+            )
+        node.target = _NotNull(node.target)
+    elif hasattr(node.value, "find") and not isinstance(node.value, str):
+        other = _follow(node.value, here, root)
+        types = [each for name in other.types if name != "null" for each in (_NUMBERS if name in _NUMBERS else [name])]
+        if types and not place.allows(*types):
+            raise CheckError(f"the filter compares {place.type_words} with {other.type_words}.")
+    elif node.op in ("==", "=", "!="):
+        place.check_value(node.value)
+    elif not place.allows(*(("string",) if isinstance(node.value, str) else _NUMBERS)):
+        raise CheckError(f"the filter compares {place.type_words} with {node.value!r}.")
+    elif any(shape.note("format") == "date-time" for shape in place.shapes):
+        raise CheckError(
+            "a filter would order these times as text, ignoring their zones. Use the operator `gt` or `lt`."
+        )
+
+
+class _NotNull:
+    """For a test of existence: a field that was left out reads as null, and must not count as being there."""
+
+    def __init__(self, path: Any) -> None:
+        self.left = path  # the name under which jsonpath-ng looks into a node
+
+    def find(self, datum: Any) -> list[Any]:
+        return [match for match in self.left.find(datum) if match.value is not None]

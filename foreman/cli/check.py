@@ -6,6 +6,8 @@ from foreman.files.errors import InvalidFileError, Problem
 from foreman.files.folders import data_files
 from foreman.files.values import count
 from foreman.flows.worlds import find_world
+from foreman.schemas.keywords import meant_format
+from foreman.schemas.shape import reachable
 from foreman.suite.project import Project
 from foreman.suite.selection import Selection, load_jobs, verify
 
@@ -61,5 +63,8 @@ def _warnings(contracts: list[Contract], tested: set[Contract] | None) -> Iterat
             yield Problem(
                 contract.file, None, "has no `description`, so the model is not told what to decide. Add one."
             )
+        for shape in reachable([contract.answers.schema.shape]):
+            if (name := shape.keywords.get("format")) and (meant := meant_format(name)):
+                yield (shape.site / "format").problem(f"the format '{name}' checks nothing. Did you mean '{meant}'?")
         if tested is not None and contract not in tested:
             yield Problem(contract.file, None, "has no scenario.")

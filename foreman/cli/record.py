@@ -56,7 +56,8 @@ def record(
     needed = sum(task.calls for task in tasks)
     with _progress(needed) as on_call:
         recording = recorder.record(tasks, store, at_once=jobs, max_calls=max_calls, on_call=on_call)
-    rest = " Run `foreman record` again for the rest." if recording.replies < needed else ""
+    advice = " The rest keep their earlier recordings." if everything else " Run `foreman record` again for the rest."
+    rest = advice if recording.replies < needed else ""
     shell.warn(f"Recorded {recording.replies:,} of {count(needed, 'call')}.{rest}" if tasks else "Nothing to record.")
     if recording.interrupted:
         raise KeyboardInterrupt

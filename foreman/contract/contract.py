@@ -48,12 +48,13 @@ class Answers:
     schema: Schema
     validators: Callable[[Json], list[Violation]] | None = None  # beyond the schema, or for a flow, in its place
     world: "World | None" = None
+    model: "type[BaseModel] | None" = None
 
     def conform(self, answer: Json) -> tuple[Json, list[str]]:
         if fault := not_json(answer):
             return None, [f"the answer holds {fault}"]
         bare, full, unmet = self.schema.settle(answer)
-        found = [] if self.world else [*self.schema.violations(bare), *unmet]
+        found = [] if self.world else self.schema.violations(bare) or unmet
         if self.validators and not found:
             found = self.validators(bare)
         return full, [str(violation) for violation in found]

@@ -116,7 +116,7 @@ class Gate:
             return decided("hold", rule.name, rule.because)
         if fault := not_json(record):
             return decided("hold", None, "The record is not JSON data.", [f"the record holds {fault}"])
-        if broken := self.record_schema.violations(record):
+        if broken := self.record_schema.strict_violations(record):
             return decided("hold", None, "The record breaks x-record.", map(str, broken))
         if violations:
             return decided("hold", None, "The answer is missing or off-contract.", violations)

@@ -99,7 +99,7 @@ def _answers(document: Document, path: Path) -> Answers:
 def _model_answers(model: "type[BaseModel]") -> Answers:
     schema = model_schema(model)
     document = Document(f"{model.__module__}:{model.__qualname__}", schema)
-    return Answers(Schema(schema, document.root), partial(model_violations, model))
+    return Answers(Schema(schema, document.root), partial(model_violations, model), model=model)
 
 
 def _beside_generated(data: dict[str, Json], site: Site) -> Iterator[Problem]:
@@ -116,8 +116,8 @@ def _contract(
     data, site = document.data, document.root
     record = _attempt(lambda: Schema(data["x-record"], site / "x-record"), problems) if "x-record" in data else None
     gate = None
-    if answers:
-        problems += _field_problems(answers.schema.shape)
+    for schema in filter(None, (answers.schema if answers else None, record)):
+        problems += _field_problems(schema.shape)
     if "x-gate" in data and "x-record" not in data:
         problems.append((site / "x-gate").problem("a Gate needs `x-record`, to declare the facts that its rules read."))
     elif "x-gate" in data and answers and record:
@@ -138,7 +138,14 @@ def _attempt(build: Callable[[], T], problems: list[Problem]) -> T | None:
 
 def _field_problems(root: Shape) -> Iterator[Problem]:
     """Slips in the names by which a schema refers to its own fields."""
-    for shape in reachable([root]):
+    shapes = reachable([root])
+    fields = [field for shape in shapes for field in shape.fields.values()]
+    placed = {*fields, *(field.solid[0] for field in fields if len(field.solid) == 1)}
+    for shape in shapes:
+        if "x-required-when" in shape.keywords and shape not in placed:
+            yield (shape.site / "x-required-when").problem(
+                "x-required-when has no effect here. Put it on the field itself."
+            )
         for name, field in shape.fields.items():
             if field.note("undeclared"):
                 optional = [other for other in shape.fields if other not in shape.required]

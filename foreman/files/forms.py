@@ -71,6 +71,8 @@ def _complaint(keyword: str, schema: Json, found: Json) -> str | None:
     match keyword:
         case "type":
             types = " or ".join(KIND_WORDS[name] for name in ([wanted] if isinstance(wanted, str) else wanted))
+            if schema.get("writeOnly"):  # it may hold a key
+                return f"must be {types}."
             return f"must be {types}, but is {'empty' if found is None else brief(found)}."
         case "enum":
             return f"cannot be {brief(found)}. {suggest(word(found), map(word, wanted))}"

@@ -86,6 +86,8 @@ def not_json(value: Json, depth: int = 0) -> str | None:
     """What keeps a Python value from being written as JSON, if anything does."""
     if isinstance(value, str):
         return "half of a surrogate pair" if not value.isascii() and _SURROGATE.search(value) else None
+    if isinstance(value, int):
+        return "a number of more than 300 digits" if value.bit_length() > 1000 else None
     if not isinstance(value, dict | list):
         return f"{clip(repr(value))}, which is not a JSON value" if kind(value) == "other" else None
     if depth >= limits.NESTING:

@@ -101,7 +101,7 @@ class _Builder:
 
     def number(self, match: re.Match[str], event: Any) -> Json:
         text = match[0]
-        if len(text) <= 300:
+        if len(text) <= 250:
             if match["decimal"] or match["based"]:
                 return int(text, 10 if match["decimal"] else 0)
             if text[-1].lower() not in "fn" and math.isfinite(number := float(text)):

@@ -30,6 +30,13 @@ def type_of_value(value: Json) -> Json:
     return "number" if kind(value) == "integer" else kind(value)
 
 
+def declared_type(value: Json) -> Json:
+    """The type of a state or a reply in a world's file, where that is plain to see."""
+    if is_path(value):
+        return WORLD.get(value.removeprefix("$.world."))
+    return None if value is None or isinstance(value, dict) else type_of_value(value)
+
+
 def check_expression(expression: Json, at: Steps, scope: Scope, found: Diagnostics) -> Json:
     """The expression's type, as far as it can be known."""
     if is_path(expression):

@@ -1,11 +1,13 @@
 """Deploying an answer in a fresh world, and gathering the evidence of what it did."""
 
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from foreman.files.document import Document
 from foreman.files.forms import closed, list_of
 from foreman.files.values import Json, distinct
+from foreman.flows.checking import declared_type
 from foreman.flows.session import Firing, RequestError, Session
 from foreman.flows.validation import validate
 from foreman.flows.world import RISKS, World
@@ -72,18 +74,25 @@ def evidence_shape(world: World) -> Shape:
     hints = closed(dict.fromkeys(("readOnly", "destructive", "openWorld"), flag))
     error = closed({"code": text, "message": text, "step": text})
     outcome = closed({"ok": flag, "status": _one_of(["success", "partial", "error"]), "error": error})
-    arguments: Json = {key: {} for _, _, action in actions for key in action.arguments}
+    arguments = _any_of(
+        (key, schema.shape.types) for _, _, action in actions for key, schema in action.arguments.items()
+    )
+    replies = [
+        *(device.state for device in devices),
+        *(action.reply or {} for _, _, action in actions),
+        {"iterations": 0},
+    ]
     step = {
         "id": text,
         "calls": device_id,
         "input": closed({"action": _one_of([name for _, name, _ in actions]), **arguments}),
-        "output": {},
+        "output": {"anyOf": [_values(replies), {"type": ["string", "number", "boolean"]}]},
         "outcome": outcome,
         "decisions": list_of(closed({"at": text, "took": _one_of(["then", "else"]), "because": text})),
     }
     trace = closed({"run_id": text, "level": text, "steps": list_of(closed(step))})
     trigger = closed({"event": _one_of(list(world.events)), "schedule": text})
-    any_state = closed({key: {} for device in devices for key in device.state})
+    any_state = _values(device.state for device in devices)
     status = {
         "time": text,
         "occupancy": number,
@@ -103,10 +112,23 @@ def evidence_shape(world: World) -> Shape:
         "fired": list_of(closed({"ref": text, "run_id": text, "outcome": outcome})),
         "runs": list_of(closed({"run_id": text, "outcome": outcome, "output": {}, "trace": trace})),
         "world": closed(status),
-        "state": closed({device.id: closed({key: {} for key in device.state}) for device in devices}),
+        "state": closed({device.id: _values([device.state]) for device in devices}),
         "plan": closed({"steps": list_of(closed(planned)), "max_risk": risk, "max_risk_hints": hints}),
     }
     return Schema(closed(evidence, *evidence), Document(world.name, None).root).shape
+
+
+def _values(mappings: Iterable[Mapping[str, Json]]) -> Json:
+    """The keys of these mappings, each with the type that it is declared to start with."""
+    types = [(key, declared_type(value)) for mapping in mappings for key, value in mapping.items()]
+    return closed(_any_of((key, (name,) if name else ()) for key, name in types))
+
+
+def _any_of(typed: Iterable[tuple[str, tuple[str, ...]]]) -> dict[str, Json]:
+    options: dict[str, list[Json]] = {}
+    for key, types in typed:
+        options.setdefault(key, []).append({"type": list(types)} if types else {})
+    return {key: {} if {} in each else {"anyOf": distinct(each)} for key, each in options.items()}
 
 
 def _one_of(names: list[str]) -> Json:

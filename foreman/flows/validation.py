@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from foreman.files.values import Json, Steps, brief, compact, has_type, not_json
-from foreman.flows.checking import Names, check_condition, check_expression, type_of_value
+from foreman.flows.checking import Names, check_condition, check_expression, declared_type
 from foreman.flows.clock import is_time
 from foreman.flows.diagnostics import Diagnostic, Diagnostics
 from foreman.flows.expressions import is_path
@@ -245,7 +245,7 @@ class _Validator:
             self.risks.append(action.risk)
             self.arguments(action, given, types, at)
             reply = device.state if action.reply is None else action.reply
-            replies.append({key: _declared_type(value) for key, value in reply.items()})
+            replies.append({key: declared_type(value) for key, value in reply.items()})
         return replies[0] if replies and all(reply == replies[0] for reply in replies) else None
 
     def callees(self, step: dict[str, Json], at: Steps) -> list[Device]:
@@ -288,7 +288,3 @@ class _Validator:
             elif not (is_path(value) or isinstance(value, dict | list)):
                 found += [Diagnostic("constraint", where, f"{violation}.") for violation in schema.violations(value)]
         self.found += [diagnostic for diagnostic in found if diagnostic not in self.found]
-
-
-def _declared_type(value: Json) -> Json:
-    return None if value is None or is_path(value) or isinstance(value, dict) else type_of_value(value)

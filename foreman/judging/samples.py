@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from foreman.checks.assertions import Checked
 from foreman.checks.paths import lookup
+from foreman.checks.places import Place
 from foreman.contract.gate import Decision, reads_record
-from foreman.files.errors import is_slip
-from foreman.files.values import Json
+from foreman.files.errors import nearest
 from foreman.judging.results import Sample, Status
 from foreman.recording.cassette import Call
 from foreman.suite.scenario import Case, ExpectedGate, Scenario
@@ -24,7 +24,7 @@ def judge_call(scenario: Scenario, call: Call) -> Sample:
         return Sample("off-contract", reason, call, answer, settled, violations, (), gate)
     checks = [check.apply(settled) for check in scenario.checks]
     if scenario.gate and gate:
-        checks.append(_check_gate(scenario.gate, gate, scenario.record))
+        checks.append(_check_gate(scenario.gate, gate, scenario))
     simulations: tuple[Simulation, ...] = ()
     if world := contract.answers.world:
         from foreman.flows.simulation import simulate
@@ -42,7 +42,7 @@ def _check_case(case: Case, simulation: "Simulation") -> Iterator[Checked]:
     yield from (check.apply(simulation.evidence, case.name) for check in case.checks)
 
 
-def _check_gate(expected: ExpectedGate, decision: Decision, record: Json) -> Checked:
+def _check_gate(expected: ExpectedGate, decision: Decision, scenario: Scenario) -> Checked:
     found = f"is {decision.decision} " + (f"by {decision.rule}" if decision.rule else "by default")
     fault = None
     if decision.decision != expected.decision or expected.rule not in (None, decision.rule):
@@ -52,26 +52,26 @@ def _check_gate(expected: ExpectedGate, decision: Decision, record: Json) -> Che
             fault = "but on no unknown fact, which `unknown: true` expects"
     elif decision.unknown:
         fault = f"but only because {', '.join(decision.unknown)} is unknown. Mend the input, or add `unknown: true`"
-    elif decision.rule is None and (slip := _slip(decision, record)):
+    elif decision.rule is None and (slip := _slip(decision, scenario)):
         fault = f"but the input has {slip}"
     return Checked("gate", "gate", fault is None, f"{found}, {fault}" if fault else found)
 
 
 def _doubts(decision: Decision) -> bool:
-    return (
-        bool(decision.unknown)
-        if decision.rule
-        else any(fact.truth is None for step in decision.steps for fact in step.facts)
-    )
+    steps = decision.steps[-1:] if decision.rule else decision.steps
+    return any(fact.truth is None for step in steps for fact in step.facts)
 
 
-def _slip(decision: Decision, record: Json) -> str | None:
-    """A misspelt key that hid a fact from a release rule, which makes the hold an accident."""
-    for fact in (fact for step in decision.steps for fact in step.facts if not fact.found and reads_record(fact.check)):
-        steps = fact.check.path.steps or ()
-        for depth, name in enumerate(map(str, steps)):
-            for parent in lookup(record, steps[:depth]):
-                keys = parent if isinstance(parent, dict) and name not in parent and len(name) > 3 else ()
-                if typed := next((key for key in keys if is_slip(key, name)), None):
-                    return f"'{typed}' where a release rule reads '{name}'"
+def _slip(decision: Decision, scenario: Scenario) -> str | None:
+    """An undeclared key that resembles a fact which a release rule missed. That makes the hold an accident."""
+    missed = [fact.check for step in decision.steps for fact in step.facts if not fact.found]
+    for check in filter(reads_record, missed):
+        place, value = Place((scenario.contract.gate.record_schema.shape,)), scenario.record
+        for step in check.path.steps or ():
+            if isinstance(step, str) and isinstance(value, dict) and step not in value:
+                if typed := nearest(step, [key for key in value if key not in place.names], cutoff=0.7):
+                    return f"'{typed}' where a release rule reads '{step}'"
+                break
+            place = place.field(step) if isinstance(step, str) else place.item(step)
+            value = next(iter(lookup(value, (step,))), None)
     return None

@@ -28,7 +28,9 @@ def key_variable(model: Model) -> str | None:
             if not (key.isascii() and key.isprintable()):
                 raise ForemanError(f"${name} holds characters that no key has. Copy the key again.")
             return name
-    raise ForemanError(f"Model '{model.name}' needs a key. Set {' or '.join(names)} in the environment.")
+    # A name that is not in capitals may be the key itself, pasted in by mistake.
+    shown = " or ".join(name if name.isupper() else "the variable that `api_key_env` names" for name in names)
+    raise ForemanError(f"Model '{model.name}' needs a key. Set {shown} in the environment.")
 
 
 def call(

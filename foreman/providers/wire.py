@@ -19,11 +19,11 @@ import httpx2
 
 from foreman.files import limits
 from foreman.providers.base import Model, Prompt, Provider
-from foreman.providers.secrets import Scrubber, public_url, url_secrets
+from foreman.providers.secrets import Scrubber, account_values, public_url, url_credentials, url_names
 
 _SENT = ("accept", "content-type", "user-agent", "x-goog-api-client")
 _KEPT = ("retry-after", "retry-after-ms")
-_NAMES_AN_ACCOUNT = re.compile("cookie|organi[sz]ation|project|account|user|authorization|key")
+_NAMES_AN_ACCOUNT = re.compile("(cookie|organi[sz]ation|org|project|account|user|tenant|authorization|api-key)(-id)?$")
 _ACCOUNT_VARIABLES = ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")
 _calling = threading.local()
 # The SDKs import and build their parts on first use, which is not safe on several threads. Only the waiting overlaps.
@@ -69,7 +69,14 @@ class Wire(httpx2.BaseTransport):
             self._credentials[provider.key_header[0]] = provider.key_header[1].format(key)
         ids = [os.environ.get(name, "") for name in _ACCOUNT_VARIABLES]
         sent = [value.split()[-1] for value in self._credentials.values()]
-        self.scrubber = Scrubber([*sent, *url_secrets(real), *url_secrets(model.proxy or ""), *ids])
+        credentials = [
+            *sent,
+            *ids,
+            *url_credentials(real),
+            *url_credentials(model.proxy or ""),
+            *account_values(model.extra),
+        ]
+        self.scrubber = Scrubber(credentials, [name for name in url_names(real) if name not in model.model])
 
     def unused_async_client(self) -> httpx2.AsyncClient:
         """For an SDK that would otherwise build one of its own, and load the system's certificates each time."""
@@ -106,7 +113,7 @@ class Wire(httpx2.BaseTransport):
             response = transport.handle_request(outgoing)
             content = self._read(response, started)
             latency = time.perf_counter() - started
-        self.scrubber = Scrubber([*self.scrubber.secrets, *_account_ids(response.headers)])
+        self.scrubber.add(_account_ids(response.headers))
         return Exchange(
             str(request.url),
             self.scrubber.body(request.content.decode(), envelope=False),

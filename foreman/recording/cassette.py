@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from foreman.files import limits
 from foreman.files.document import load
-from foreman.files.errors import invalid
+from foreman.files.errors import InvalidFileError, Problem, invalid
 from foreman.files.forms import Form, list_of
 from foreman.files.values import Json
 from foreman.files.yaml_writer import dump_yaml
@@ -44,6 +44,10 @@ _FORM = Form(
 )
 
 
+class NewerCassetteError(InvalidFileError):
+    """Unreadable here, but sound: it must not be recorded over."""
+
+
 class Call(NamedTuple):
     """One interaction: a live call that brought a reply."""
 
@@ -77,7 +81,8 @@ def read_cassette(path: str, name: str) -> Cassette:
     document = load(path, name, limit=limits.CASSETTE_BYTES, syntax="yaml")
     metadata = document.data.get("metadata") if isinstance(document.data, dict) else None
     if isinstance(metadata, dict) and isinstance(metadata.get("format"), int) and metadata["format"] > FORMAT:
-        raise invalid(name, None, f"has format {metadata['format']}, from a newer release. Upgrade Foreman.")
+        found = f"has format {metadata['format']}, from a newer release. Upgrade Foreman."
+        raise NewerCassetteError([Problem(name, None, found)])
     for at, fault in _FORM.faults(document.data)[:1]:
         raise document.root.below(at).error(f"is not a whole Foreman cassette: {fault.partition('. ')[0].rstrip('.')}.")
     assert metadata is not None

@@ -7,7 +7,7 @@ from foreman.files.errors import InvalidFileError
 from foreman.files.values import compact
 from foreman.providers.base import Usage
 from foreman.providers.prices import cost_usd
-from foreman.recording.cassette import Call, Cassette
+from foreman.recording.cassette import Call, Cassette, NewerCassetteError
 from foreman.recording.request import Request, request_for
 from foreman.recording.store import Store, partial_path
 from foreman.suite.selection import Job
@@ -39,6 +39,8 @@ def plan(jobs: Iterable[Job], store: Store, *, everything: bool = False) -> Iter
         try:
             old = store.read(path)
             reason = "stale" if old and old.fingerprint != request.fingerprint else "missing"
+        except NewerCassetteError:
+            raise
         except InvalidFileError:
             old, reason = None, "corrupt"
         fresh = _answering(old, request)

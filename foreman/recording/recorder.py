@@ -15,7 +15,7 @@ from foreman.providers.failures import ProviderError
 from foreman.providers.prices import cost_usd
 from foreman.recording.cassette import Call, Cassette
 from foreman.recording.plan import Task
-from foreman.recording.request import attachment_digests, deciding_settings
+from foreman.recording.request import attachment_digests, stored_settings
 from foreman.recording.store import Store, partial_path
 
 _GRACE_S = 2.0
@@ -146,7 +146,7 @@ class _Recorder:
         request, calls = task.request, self.finished[task.path]
         today = datetime.now(UTC).date().isoformat()
         cassette = Cassette(
-            request.fingerprint, today, deciding_settings(request.model), attachment_digests(request.prompt), calls
+            request.fingerprint, today, stored_settings(request.model), attachment_digests(request.prompt), calls
         )
         if len(calls) < task.job.scenario.samples:
             self.store.write(partial_path(task.path), cassette)

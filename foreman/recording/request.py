@@ -27,7 +27,14 @@ def request_for(job: Job) -> Request:
     return Request(model, prompt, digest.hexdigest())
 
 
-def deciding_settings(model: Model) -> dict[str, Json]:
+def stored_settings(model: Model) -> dict[str, Json]:
+    """The deciding settings as a cassette shows them, less any key or account id in `extra`."""
+    from foreman.providers.secrets import Scrubber
+
+    return dict(Scrubber().clean(_deciding_settings(model)))
+
+
+def _deciding_settings(model: Model) -> dict[str, Json]:
     """The settings that can change an answer. The URL, the key, timeouts and retries cannot."""
     return {
         "provider": model.provider,
@@ -47,5 +54,5 @@ def attachment_digests(prompt: Prompt) -> list[str]:
 def _shared_digest(contract: Contract, model: Model) -> "hashlib._Hash":
     """The part that all of a contract's scenarios share. The schema keeps its order, which steers the model."""
     return hashlib.sha256(
-        compact([deciding_settings(model), contract.instruction, contract.posted(model.provider)]).encode()
+        compact([_deciding_settings(model), contract.instruction, contract.posted(model.provider)]).encode()
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from foreman.files.values import Json, brief, pretty
 from foreman.recording.cassette import Cassette
-from foreman.recording.request import Request, attachment_digests, deciding_settings
+from foreman.recording.request import Request, attachment_digests, stored_settings
 
 _MOST_LINES = 12
 _CONTEXT = 50
@@ -27,7 +27,7 @@ def causes(cassette: Cassette, request: Request) -> tuple[Cause, ...]:
 
 def _causes(cassette: Cassette, request: Request) -> Iterator[Cause]:
     old, new = cassette.prompt, request.prompt
-    for key, value in deciding_settings(request.model).items():
+    for key, value in stored_settings(request.model).items():
         if (before := cassette.settings.get(key)) != value:
             yield Cause("setting", (f"- {key} = {brief(before)}", f"+ {key} = {brief(value)}"))
     if old.instruction != new.instruction:

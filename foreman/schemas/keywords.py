@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from jsonschema_rs import Draft202012, known_formats
+
 from foreman.files.document import Site
 from foreman.files.errors import Problem, is_slip, nearest, suggest
 from foreman.files.values import KIND_WORDS, Json, brief, has_type
@@ -16,7 +18,6 @@ SUBSCHEMA_MAP = ("properties", "patternProperties", "dependentSchemas")
 COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
 NUMBERS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
 ANNOTATIONS = ("title", "description", "examples", "x-prose", "x-required-when")
-FIELD_EXTENSIONS = ("x-prose", "x-required-when")
 ROOT_EXTENSIONS = ("x-record", "x-gate", "x-pydantic", "x-world")
 
 TYPES: dict[str, tuple[str, ...]] = {
@@ -31,14 +32,21 @@ TYPES: dict[str, tuple[str, ...]] = {
     "const": tuple(KIND_WORDS),
 }
 # A slip in one of these would silently drop a rule. Any other unknown keyword is someone else's annotation.
-_GUARDED = [name for name in TYPES if len(name) > 3 and name not in ("title", "examples", "then", "else", "$ref")]
+_GUARDED = [
+    name for name in TYPES if len(name) > 3 and name not in ("title", "examples", "then", "else", "$ref", "x-prose")
+]
+_EXTENSION_TYPES = {
+    "x-prose": ("boolean",),
+    **dict.fromkeys(("x-required-when", "x-record", "x-gate"), ("object",)),
+    **dict.fromkeys(("x-pydantic", "x-world"), ("string",)),
+}
 
 
 def keyword_problems(node: dict[str, Json], site: Site) -> Iterator[Problem]:
     """What is wrong with one schema, leaving its subschemas aside."""
     for key, value in node.items():
         if key not in TYPES:
-            fault = _unknown(key, at_root=not site.at)
+            fault = _unknown(key, value, at_root=not site.at)
         elif not has_type(value, TYPES[key]):
             fault = f"`{key}` must be {KIND_WORDS[TYPES[key][0]]}, but is {brief(value)}."
         else:
@@ -47,15 +55,22 @@ def keyword_problems(node: dict[str, Json], site: Site) -> Iterator[Problem]:
             yield (site / key).problem(fault)
 
 
-def _unknown(key: str, at_root: bool) -> str | None:
-    extensions = (*FIELD_EXTENSIONS, *ROOT_EXTENSIONS)
+def _unknown(key: str, value: Json, at_root: bool) -> str | None:
     if key in ROOT_EXTENSIONS:
         return None if at_root else f"`{key}` belongs at the top level of the contract. Move it there."
-    meant = next((name for name in (*_GUARDED, *extensions) if is_slip(key, name)), None)
+    # Other tools have x- keywords too, so only one that could stand in for ours is taken for a slip.
+    ours = [name for name, types in _EXTENSION_TYPES.items() if has_type(value, types) and (at_root or name in TYPES)]
+    meant = next((name for name in (*_GUARDED, *ours) if is_slip(key, name)), None)
     if not meant and key.lower().startswith(("x-", "x_")):
-        close = nearest(key[2:], [name[2:] for name in extensions], cutoff=0.8)
+        close = nearest(key[2:].replace("-if", "-when"), [name[2:] for name in ours], cutoff=0.8)
         meant = close and f"x-{close}"
     return meant and f"unknown keyword '{key}'. Did you mean '{meant}'?"
+
+
+def meant_format(name: str) -> str | None:
+    """The format that an unknown one resembles. An unknown format is valid, but checks nothing."""
+    known = known_formats(Draft202012)
+    return None if name in known else next((each for each in known if is_slip(name, each)), None)
 
 
 def _unusable(key: str, value: Json) -> str | None:

@@ -1,15 +1,16 @@
 """A schema, ready to judge values."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import jsonschema_rs
 
 from foreman.files.document import Site
-from foreman.files.values import Json, Steps, among, clip, dotted, has_type, is_empty, word
+from foreman.files.values import Json, Steps, among, brief, clip, dotted, has_type, is_empty, without_nulls, word
 from foreman.schemas.dialect import modernise
 from foreman.schemas.patterns import SCHEMA_PATTERNS
-from foreman.schemas.shape import Shape
+from foreman.schemas.shape import Shape, reachable
 from foreman.schemas.shaping import shape_of
 
 
@@ -26,7 +27,7 @@ class Settled(NamedTuple):
 
     bare: Json  # optional nulls left out, for validation
     full: Json  # optional fields that were left out as null, for assertions
-    unmet: list[Violation]  # against x-required-when
+    unmet: list[Violation]  # what a validator cannot see: x-required-when, and a type that is only implied
 
 
 class Schema:
@@ -49,6 +50,14 @@ class Schema:
             return [Violation((), f"is not JSON data: {error}")]
         return found or [Violation((), "does not meet the schema")]
 
+    def strict_violations(self, value: Json) -> list[Violation]:
+        """`violations`, and x-required-when too. For a record, where null is not the same as left out."""
+        return self.violations(value) or (self.settle(value).unmet if self._has_conditions else [])
+
+    @cached_property
+    def _has_conditions(self) -> bool:
+        return any("x-required-when" in shape.keywords for shape in reachable([self.shape]))
+
     def settle(self, value: Json) -> Settled:
         return self._settle(self.shape, value, (), {})
 
@@ -61,7 +70,13 @@ class Schema:
     def _settle(
         self, shape: Shape | None, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], Settled]
     ) -> Settled:
-        if shape is None or not isinstance(value, dict | list):
+        if shape is None:
+            return Settled(value, value, [])
+        if shape.containers and not has_type(value, shape.containers):
+            return Settled(
+                value, value, [Violation(at, f"{brief(value)} is not of type {' or '.join(shape.containers)}")]
+            )
+        if not isinstance(value, dict | list):
             return Settled(value, value, [])
         if shape.options:
             if (shape, at) not in tried:  # nested unions would otherwise be tried in every combination
@@ -73,11 +88,11 @@ class Schema:
             return Settled([item.bare for item in items], [item.full for item in items], unmet)
         bare, full, unmet = {}, {}, list(_unmet(shape, value, at))
         for name, item in value.items():
-            inner = self._settle(shape.fields.get(name, shape.others), item, (*at, name), tried)
-            full[name] = inner.full
-            unmet += inner.unmet
+            full[name] = item
             if item is not None or name in shape.required or name not in shape.fields:
-                bare[name] = inner.bare
+                field = shape.fields.get(name, shape.others)
+                bare[name], full[name], inner = self._settle(field, item, (*at, name), tried)
+                unmet += inner
         full |= {name: None for name in shape.fields if name not in value and name not in shape.required}
         return Settled(bare, full, unmet)
 
@@ -109,8 +124,9 @@ def condition_words(field: Shape) -> str:
 
 def _unmet(shape: Shape, value: dict[str, Json], at: Steps) -> Iterator[Violation]:
     for name, field in shape.fields.items():
-        when = conditions(field) if is_empty(value.get(name)) else None
-        if when and all(among(value.get(sibling), values) for sibling, values in when.items()):
+        when = conditions(field)
+        applies = when and all(among(value.get(sibling), values) for sibling, values in when.items())
+        if applies and is_empty(without_nulls(value.get(name))):
             yield Violation((*at, name), f"is required when {condition_words(field)}")
 
 

@@ -29,6 +29,7 @@ class Shape:
     closed: bool = False
     prefix: list["Shape"] = field(default_factory=list)
     items: "Shape | None" = None
+    conditional: bool = False  # declared only under a condition, outside which it may be anything
     recursive: bool = False  # every cycle passes through a shape that has this
 
     @cached_property
@@ -59,6 +60,12 @@ class Shape:
             else:
                 return None
         return distinct(values)
+
+    @cached_property
+    def containers(self) -> tuple[str, ...]:
+        """The types of a value that has fields or items, even where the schema leaves `type` unsaid."""
+        types = tuple(dict.fromkeys(name for leaf in self.leaves for name in leaf.types))
+        return types if {"object", "array"} & set(types) and all(leaf.types for leaf in self.leaves) else ()
 
     @property
     def impossible(self) -> bool:

@@ -59,6 +59,8 @@ class _Shaper:
             raise _too_large(shape)
         self.open.append(shape)
         shape.keywords = {key: node[key] for node in reversed(own) for key in ANNOTATIONS if key in node}
+        if len({str(node["x-required-when"]) for node in own if "x-required-when" in node}) > 1:
+            raise shape.site.error("this field has two different x-required-when. Keep one, with a list of values.")
         if unions:
             options = [self.shape([branch], shape.parts, unions[1:]) for branch in unions[0]]
             shape.options = [option for option in options if not option.impossible]
@@ -98,13 +100,8 @@ class _Shaper:
         for part in shape.parts:
             for name, node in part.get("properties", {}).items():
                 declared.setdefault(name, []).append(node)
-        # A field that only a condition declares must still be one that the model can write.
-        for rule in shape.rules:
-            branches = [rule.get("then"), rule.get("else"), *rule.get("dependentSchemas", {}).values()]
-            for branch in self.flatten([branch for branch in branches if isinstance(branch, dict)]):
-                for name, node in branch.get("properties", {}).items():
-                    declared.setdefault(name, [node])
         shape.fields = {name: self.shape(nodes) for name, nodes in declared.items()}
+        shape.fields |= self.conditional_fields(shape)
         rests = [
             part[key]
             for part in shape.parts
@@ -121,6 +118,23 @@ class _Shaper:
         shape.required = frozenset(required)
         for name in required:
             shape.fields.setdefault(name, shape.others or Shape(shape.site / "required", keywords={"undeclared": True}))
+
+    def conditional_fields(self, shape: Shape) -> dict[str, Shape]:
+        """Fields that only a condition declares. The model must be able to write what any of its branches allows."""
+        declared: dict[str, list[Node]] = {}
+        for rule in shape.rules:
+            branches = [rule.get("then"), rule.get("else"), *rule.get("dependentSchemas", {}).values()]
+            for branch in self.flatten([branch for branch in branches if isinstance(branch, dict)]):
+                for name, node in branch.get("properties", {}).items():
+                    if name not in shape.fields:
+                        declared.setdefault(name, []).append(node)
+        fields = {}
+        for name, nodes in declared.items():
+            union = {"anyOf": nodes}
+            self.modern.sites[id(union)] = self.modern.sites[id(nodes[0])]
+            fields[name] = self.shape([union])
+            fields[name].conditional = True
+        return fields
 
     def fill_array(self, shape: Shape) -> None:
         prefix: list[Node] = next((part["prefixItems"] for part in shape.parts if "prefixItems" in part), [])

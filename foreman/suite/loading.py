@@ -157,7 +157,7 @@ class _Loader:
     def check_record(self, scenario: Scenario, site: Site) -> None:
         if (schema := scenario.contract.record_schema) is None:
             return
-        for violation in schema.violations(scenario.record):
+        for violation in schema.strict_violations(scenario.record):
             self.note((site / "input").below(violation.at), f"the input breaks x-record: {violation}")
         # Under `input`, an assertion would go to the model as a hint, and never be checked.
         for key in ("expect", "gate") if isinstance(scenario.record, dict) else ():

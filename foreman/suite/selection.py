@@ -128,7 +128,13 @@ def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) ->
         except InvalidFileError as error:
             survey.problems += error.problems
             continue
-        survey.left_out += 0 if models else len(family)
+        if not models:
+            survey.left_out += len(family)
+            if len(selection.patterns) > 1 and {family[0].family, family[0].id, family[0].file} & set(
+                selection.patterns
+            ):
+                advice = f"runs only on {', '.join(family[0].models)}. Add the model to its `models`, or leave it out."
+                survey.problems.append(Problem(family[0].file, None, advice))
         jobs = [Job(each, model) for each in family for model in models]
         if selection.only is not None:
             jobs = [job for job in jobs if (job.scenario.id, job.model.name) in selection.only]

@@ -19,14 +19,16 @@ from foreman.providers.base import Model
 FOLDERS = ("contracts", "scenarios", "cassettes", "reports")
 PROMPT_FORMAT = 1
 
+_PRIVATE: dict[str, Json] = {"writeOnly": True}
 _MODEL = closed(
     {
         "provider": about(f"Give one of: {', '.join(PROVIDERS)}.", {"enum": list(PROVIDERS)}),
         "model": about("Give the provider's name for the model.", TEXT),
         "api": TEXT,
-        "base_url": TEXT,
-        "proxy": TEXT,
+        "base_url": TEXT | _PRIVATE,
+        "proxy": TEXT | _PRIVATE,
         "api_key_env": {
+            **_PRIVATE,
             "type": "string",
             "pattern": "^[A-Za-z_][A-Za-z0-9_]*$",
             "patternErrorMessage": "must be the name of an environment variable, not the key itself",
@@ -35,7 +37,7 @@ _MODEL = closed(
         "max_output_tokens": {"type": "integer", "minimum": 1},
         "timeout_s": {"type": "number", "exclusiveMinimum": 0, "maximum": 86_400},
         "retries": {"type": "integer", "minimum": 0, "maximum": 100},
-        "extra": {"type": "object"},
+        "extra": {"type": "object"} | _PRIVATE,
     },
     "provider",
     "model",
@@ -110,7 +112,7 @@ def find_settings(start: str | Path = ".") -> Settings:
 
 
 def _model(name: str, keys: dict[str, Json]) -> Model:
-    whole = {key: int(keys[key]) for key in ("max_output_tokens", "retries") if key in keys}
+    whole: dict[str, Json] = {key: int(keys[key]) for key in ("max_output_tokens", "retries") if key in keys}
     default: dict[str, Json] = {"api": next(iter(PROVIDERS[keys["provider"]].apis), None)}
     return Model(name, **(default | keys | whole))
 
