@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from foreman.files import limits
 from foreman.files.errors import invalid
-from foreman.files.text import line_at
+from foreman.files.text import NO_BREAK_SPACE, line_at
 from foreman.files.values import Json, Steps, not_json
 
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[][{}]|[^][{}\s,:"]+')
@@ -56,6 +56,8 @@ def _cause(error: json.JSONDecodeError) -> str:
         return "it has curly quotes. Use straight double quotes."
     if rest.startswith("'"):
         return "it has single quotes. Use double quotes."
+    if rest.startswith("\xa0"):
+        return f"it {NO_BREAK_SPACE}"
     if rest.startswith("```"):
         return "it is inside a Markdown fence."
     return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at column {error.colno}."

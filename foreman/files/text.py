@@ -5,9 +5,11 @@ import os
 import re
 
 from foreman.files import limits
-from foreman.files.errors import invalid
+from foreman.files.errors import InvalidFileError, invalid
 
+NO_BREAK_SPACE = "has a no-break space (U+00A0) where a plain space belongs. Type the space again."
 _CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
+_STRAY_SPACE = re.compile("^[ -]*\xa0|[:=,]\xa0|\xa0=")
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
@@ -40,6 +42,16 @@ def decode(content: bytes, name: str) -> str:
     if "<<<<<<<" in text and (marker := _CONFLICT.search(text)):
         raise invalid(name, line_at(text, marker.start()), "has merge conflict markers. Finish the merge.")
     return text
+
+
+def pasted(text: str, name: str, upto: int) -> InvalidFileError | None:
+    """What copying from a page or a chat left on line `upto` or the one before it, where a parser gave up."""
+    for number, line in list(enumerate(text.split("\n", upto)[:upto], 1))[-2:]:
+        if line.startswith("```"):
+            return invalid(name, number, "is inside a Markdown fence. Remove the lines that start with ```.")
+        if _STRAY_SPACE.search(line):
+            return invalid(name, number, NO_BREAK_SPACE)
+    return None
 
 
 def line_at(text: str, offset: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from foreman.files import limits
 from foreman.files.errors import invalid
+from foreman.files.text import pasted
 from foreman.files.values import Json, Steps
 
 _KEY = re.compile(r"\"([^\"]*)\"|'([^']*)'|([\w-]+)")
@@ -26,7 +27,7 @@ def parse_toml(text: str, name: str) -> Json:
             cause = "this key is repeated. Merge the two, or remove one"
         elif cause == "Invalid value":
             cause = "this is no value. Put quotes around text"
-        raise invalid(name, line, f"is not valid TOML: {cause}.") from None
+        raise pasted(text, name, line) or invalid(name, line, f"is not valid TOML: {cause}.") from None
 
 
 def toml_lines(text: str) -> Iterator[tuple[Steps, int]]:

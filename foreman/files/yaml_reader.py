@@ -14,7 +14,7 @@ from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, Se
 
 from foreman.files import limits
 from foreman.files.errors import InvalidFileError, Problem, invalid
-from foreman.files.text import line_at
+from foreman.files.text import NO_BREAK_SPACE, line_at, pasted
 from foreman.files.values import Json, Steps, brief, clip, has_type
 
 _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -113,8 +113,8 @@ class _Builder:
         merged: dict[str, Json] | None = None
         while type(event := self.next()) is not MappingEndEvent:
             key = event.value if type(event) is ScalarEvent and not event.anchor else self.key(event, depth)
-            if key[:1] in CURLY and key and not getattr(event, "style", True):
-                self.check_quotes(event)
+            if not key.isascii() and not getattr(event, "style", True):
+                self.check_key(event)
             value = self.value(self.next(), depth)
             is_merge = key == "<<" and not getattr(event, "style", True)
             if key in own or (is_merge and merged is not None):
@@ -164,6 +164,12 @@ class _Builder:
             shown = event.tag.replace(_CORE, "!!")
             raise self.error(event, f"the tag {shown} is not supported here. Remove it, or quote the text.")
 
+    def check_key(self, event: Any) -> None:
+        if event.value[0] in CURLY:
+            self.check_quotes(event)
+        elif event.value[0] == "\xa0":  # it looks indented, and would silently belong to the mapping above
+            self.note(event, NO_BREAK_SPACE)
+
     def check_quotes(self, event: Any) -> None:
         if event.value[-1] in CURLY or not any(quote in event.value[1:] for quote in CURLY):
             self.note(event, f"{clip(event.value, 60)} is in curly quotes. {_CURLY_ADVICE}")
@@ -184,6 +190,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> InvalidF
     unfinished = "end of stream" in str(error.problem) or "expected ':'" in str(error.problem)
     number = min(marks[-1 if unfinished else 0].line, len(lines) - 1)
     line = lines[number]
+    if leftover := pasted(text, name, number + 1):
+        return leftover
     if "nesting depth" in str(error.problem):
         message = limits.TOO_DEEP
     elif re.match(r"[ -]*\t", line):
