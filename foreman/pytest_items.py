@@ -30,7 +30,8 @@ class Suite:
         self.selection = Selection(models=tuple(config.getoption("foreman_model")))
         self.marks: set[str] = set()
         self.reported: set[Problem] = set()
-        self.contracts_checked = False
+        # As on the command line, a run of named files does not read the contracts that they do not use.
+        self.check_contracts = not any(Path(argument.partition("::")[0]).is_file() for argument in config.args)
         self.left_out = 0
         try:
             self.project = Project.find(root)
@@ -68,10 +69,8 @@ class Suite:
 
     def jobs(self, entry: Entry) -> list[Job]:
         groups, survey = load_jobs(self.project, self.selection, [entry])
-        if not self.contracts_checked and not any(
-            Path(argument.partition("::")[0]).is_file() for argument in self.config.args
-        ):
-            self.contracts_checked = True
+        if self.check_contracts:
+            self.check_contracts = False
             self.project.contracts(survey.problems)
         self.left_out += survey.left_out
         if survey.problems:

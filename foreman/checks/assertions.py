@@ -58,9 +58,9 @@ class Check:
                 if verdict is None and self.op.takes == "pattern" and isinstance(value, str | list | dict):
                     return False, f"{which}takes the pattern past the limit of {limits.PATTERN_BACKTRACKS:,} backtracks"
                 return False, which + self._describe(value)
-        return True, self._describe(matches[0]) if len(
-            matches
-        ) == 1 else f"has {len(matches)} matches: {brief(matches)}"
+        if len(matches) > 1:
+            return True, f"has {len(matches)} matches: {brief(matches)}"
+        return True, self._describe(matches[0])
 
     def _describe(self, value: Json) -> str:
         if self.op.measure and isinstance(value, str | list | dict):

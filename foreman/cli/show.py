@@ -23,9 +23,8 @@ def show(scenario_id: str, model: str | None, as_json: bool) -> None:
     """
     jobs = select(Project.find(), Selection((scenario_id,), (model,) if model else ()))
     job = next((job for job in jobs if job.scenario.id == scenario_id), jobs[0])
-    if job.scenario.id != scenario_id and (
-        other := next((each for each in jobs if each.scenario.family != job.scenario.family), None)
-    ):
+    other = next((each for each in jobs if each.scenario.family != job.scenario.family), None)
+    if other and job.scenario.id != scenario_id:
         raise ForemanError(
             f"'{scenario_id}' matches several scenarios, such as {job.scenario.id} and {other.scenario.id}. Name one."
         )

@@ -8,7 +8,7 @@ from foreman.files.values import count
 from foreman.judging.results import Result, Sample, Status
 from foreman.judging.samples import judge_call
 from foreman.recording.request import request_for
-from foreman.recording.staleness import causes
+from foreman.recording.staleness import Cause, causes
 from foreman.recording.store import Store
 from foreman.suite.scenario import KnownFailure, Scenario
 from foreman.suite.selection import Job
@@ -20,23 +20,23 @@ def replay(job: Job, store: Store, failure: str | None = None) -> Result:
     name = store.settings.relative(path)
     result = partial(Result, job, request, name)
 
-    def error(reason: str, summary: str) -> partial[Result]:
-        return partial(
-            result, "error", *(("provider", f"The live call failed. {failure}") if failure else (reason, summary))
-        )
+    def error(reason: str, summary: str, changed: tuple[Cause, ...] = ()) -> Result:
+        if failure:
+            reason, summary = "provider", f"The live call failed. {failure}"
+        return result("error", reason, summary, causes=changed)
 
     try:
         cassette = store.read(path)
     except InvalidFileError as corrupt:
-        return error("corrupt", f"The cassette is corrupt. {corrupt.problems[0]}")()
+        return error("corrupt", f"The cassette is corrupt. {corrupt.problems[0]}")
     if cassette is None:
-        return error("missing", "Nothing has been recorded for this scenario and model.")()
+        return error("missing", "Nothing has been recorded for this scenario and model.")
     if cassette.fingerprint != request.fingerprint:
         changed = causes(cassette, request)
         parts = " and the ".join(dict.fromkeys(cause.part for cause in changed))
-        return error("stale", f"The cassette is stale: the {parts} changed since it was recorded.")(causes=changed)
+        return error("stale", f"The cassette is stale: the {parts} changed since it was recorded.", changed)
     if len(cassette.calls) < scenario.samples:
-        return error("missing", f"Only {len(cassette.calls)} of the {scenario.samples} samples have been recorded.")()
+        return error("missing", f"Only {len(cassette.calls)} of the {scenario.samples} samples have been recorded.")
     samples = tuple(judge_call(scenario, call) for call in cassette.calls[: scenario.samples])
     return result(*_verdict(scenario, samples, scenario.known_failures.get(job.model.name)), samples, cassette.date)
 

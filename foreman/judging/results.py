@@ -80,17 +80,13 @@ class Result:
     @cached_property
     def latency_s(self) -> float | None:
         """The mean over the live calls."""
-        return (
-            round(sum(sample.call.latency_s for sample in self.samples) / len(self.samples), 3)
-            if self.samples
-            else None
-        )
+        latencies = [sample.call.latency_s for sample in self.samples]
+        return round(sum(latencies) / len(latencies), 3) if latencies else None
 
     @cached_property
     def model_version(self) -> str | None:
-        return (
-            ", ".join(dict.fromkeys(filter(None, (sample.call.reply.model_version for sample in self.samples)))) or None
-        )
+        versions = dict.fromkeys(sample.call.reply.model_version for sample in self.samples)
+        return ", ".join(filter(None, versions)) or None
 
 
 def total_of(amounts: Iterable[float | None]) -> float | None:

@@ -25,9 +25,8 @@ class Store:
             return usual
         spellings = (fold(f"{stem}.yaml"), fold(f"{stem}.yml"))
         for form in ("NFC", "NFD"):
-            if os.path.isdir(
-                spelt := os.path.join(self.settings.cassettes, unicodedata.normalize(form, job.scenario.id))
-            ):
+            spelt = os.path.join(self.settings.cassettes, unicodedata.normalize(form, job.scenario.id))
+            if os.path.isdir(spelt):
                 for name in sorted(os.listdir(spelt)):
                     if fold(name) in spellings:
                         return os.path.join(spelt, name)

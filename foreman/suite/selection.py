@@ -130,9 +130,8 @@ def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) ->
             continue
         if not models:
             survey.left_out += len(family)
-            if len(selection.patterns) > 1 and {family[0].family, family[0].id, family[0].file} & set(
-                selection.patterns
-            ):
+            names = {family[0].family, family[0].id, family[0].file}
+            if len(selection.patterns) > 1 and not names.isdisjoint(selection.patterns):
                 advice = f"runs only on {', '.join(family[0].models)}. Add the model to its `models`, or leave it out."
                 survey.problems.append(Problem(family[0].file, None, advice))
         jobs = [Job(each, model) for each in family for model in models]
