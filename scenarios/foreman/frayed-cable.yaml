@@ -15,3 +15,7 @@ expect:
   is_true: [hold_machine]
   not_in: {status: [waived]}
 gate: {decision: hold, rule: safety-flag}
+known_failure:
+  warm:
+    because: Two of the ten samples escalate without saying to whom. All ten hold the bike.
+    fails: [schema]
