@@ -1,7 +1,6 @@
 import compileall
 import os
 import platform
-import shutil
 import sys
 import tempfile
 import time
@@ -10,9 +9,9 @@ from pathlib import Path
 from benchmarks import suites
 from benchmarks.measure import Command, medians
 from tests.server import Server
+from tests.shop import ROOT, Shop
 
 ROUNDS = 5
-EXAMPLE = Path(__file__).parent.parent
 # Each side loads its own plugin, and no other that happens to be installed.
 PYTEST = ("pytest", "-q", "--disable-plugin-autoload", "-p")
 
@@ -26,9 +25,7 @@ def prepare(scratch, server):
     for folder in (small, large, flows):
         Command(folder, ("foreman", "record", "--no-report")).seconds()
     Command(baseline, (*PYTEST, "pytest_recording.plugin", "--record-mode=once")).seconds()
-    for name in ("contracts", "scenarios", "cassettes"):
-        shutil.copytree(EXAMPLE / name, scratch / "example" / name)
-    shutil.copy(EXAMPLE / "foreman.toml", scratch / "example")
+    Shop(scratch / "example", server).copy_example()
     pages = ("reports",)
     return {
         "baseline": Command(baseline, (*PYTEST, "pytest_recording.plugin")),
@@ -77,7 +74,7 @@ def table(commands, seconds):
 
 
 def main():
-    compileall.compile_dir(EXAMPLE / "foreman", quiet=1)  # as pip has done for the baseline's libraries
+    compileall.compile_dir(ROOT / "foreman", quiet=1)  # as pip has done for the baseline's libraries
     with tempfile.TemporaryDirectory() as scratch, Server() as server:
         print("Building and recording the suites…", file=sys.stderr)
         server.sends(suites.answer)

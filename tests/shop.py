@@ -2,8 +2,11 @@
 
 import contextlib
 import json
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -13,6 +16,7 @@ from foreman import Contract
 from foreman.cli import foreman
 from foreman.files.yaml_writer import dump_yaml
 
+ROOT = Path(__file__).parent.parent
 CONTRACT = """\
 description: Decide what happens to a stalled job.
 type: object
@@ -141,6 +145,15 @@ class Shop:
         (self.root / FLAG).unlink(missing_ok=True)
         for index in range(number):
             self.write(f"scenarios/job/s{index:03}.yaml", SCENARIO.replace("The stand wobbles.", f"note-{index:03}"))
+
+    def copy_example(self):
+        for name in ("contracts", "scenarios", "cassettes"):
+            shutil.copytree(ROOT / name, self.root / name)
+        self.write("foreman.toml", self.redirected((ROOT / "foreman.toml").read_text(encoding="utf-8")))
+
+    def redirected(self, text):
+        """The text, with this shop's server in place of any other."""
+        return re.sub(r"http://127\.0\.0\.1:\d+", self.server.url, text)
 
     def contract(self, schema):
         return Contract.load(self.write("contracts/own.yaml", schema))

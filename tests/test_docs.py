@@ -7,8 +7,6 @@ A block with `title=` is a file. In a `console` block, each line under a command
 import contextlib
 import re
 import shlex
-import shutil
-from pathlib import Path
 
 import click
 import pytest
@@ -18,8 +16,8 @@ from foreman.cli import foreman
 from foreman.files.document import Document, load
 from foreman.schemas.examples import example_of
 from foreman.schemas.schema import Schema
+from tests.shop import ROOT
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: title=(\S+))?\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
@@ -27,16 +25,6 @@ BLOCK = re.compile(r"^```(\w+)(?: title=(\S+))?\n(.*?)^```$", re.DOTALL | re.MUL
 def simplest_answer(request):
     schema = request.body["response_format"]["json_schema"]["schema"]
     return request.reply(example_of(Schema(schema, Document("", None).root).shape))
-
-
-def copy_example(shop):
-    for name in ("contracts", "scenarios", "cassettes"):
-        shutil.copytree(ROOT / name, shop.root / name)
-    shop.write("foreman.toml", redirected(shop, (ROOT / "foreman.toml").read_text(encoding="utf-8")))
-
-
-def redirected(shop, text):
-    return re.sub(r"http://127\.0\.0\.1:\d+", shop.server.url, text)
 
 
 def run_console(shop, text):
@@ -53,11 +41,11 @@ def run_console(shop, text):
 def test_the_examples_on_a_page(empty, page):
     empty.server.sends(simplest_answer)
     if page.name != "quickstart.md":
-        copy_example(empty)
+        empty.copy_example()
     names = {}
     for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
         if title:
-            empty.write(title, redirected(empty, text))
+            empty.write(title, empty.redirected(text))
         elif language == "console":
             run_console(empty, text)
         elif language == "python":

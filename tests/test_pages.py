@@ -177,3 +177,14 @@ def test_a_large_index_comes_a_batch_at_a_time(shop, browser):
     assert rows.count() == 311
     page.fill("#search", "n309")
     assert rows.count() == 1
+
+
+def test_every_page_of_the_example_fits_a_phone(empty, browser):
+    empty.copy_example()
+    assert empty("run").code == 0
+    page, widths = browser.new_page(viewport={"width": 375, "height": 700}), {}
+    for path in (empty.root / "reports").rglob("*.html"):
+        page.goto(path.as_uri())
+        widths[path] = page.evaluate("document.documentElement.scrollWidth")
+    assert len(widths) > 20
+    assert [path for path, width in widths.items() if width > 375] == []
