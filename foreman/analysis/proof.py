@@ -13,7 +13,6 @@ from foreman.checks.assertions import Check
 from foreman.contract.contract import Contract
 from foreman.contract.gate import Rule, read_fact, reads_record, truth_of
 from foreman.files.values import Json, Steps, among, is_empty
-from foreman.schemas.schema import conditions
 
 
 @dataclass(frozen=True)
@@ -121,7 +120,7 @@ def _unmet_conditions(parent: Field) -> list[Clause]:
     siblings = {member.steps[-1]: member for member in parent.members if member.values}
     clauses = [clause for member in parent.members for clause in _unmet_conditions(member)]
     for field in siblings.values():
-        if (when := conditions(field.shape)) and all(name in siblings for name in when):
+        if (when := field.shape.conditions) and all(name in siblings for name in when):
             clause = {field: frozenset(index for index, value in enumerate(field.values) if is_empty(value))}
             for name, values in when.items():
                 calling = [index for index, value in enumerate(siblings[name].values) if among(value, values)]

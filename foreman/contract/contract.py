@@ -39,6 +39,7 @@ class Reading(NamedTuple):
     settled: Json  # with the optional fields that it left out as null
     reason: str | None
     violations: list[str]
+    bare: Json = None  # with the optional fields that it wrote as null left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +51,18 @@ class Answers:
     world: "World | None" = None
     model: "type[BaseModel] | None" = None
 
-    def conform(self, answer: Json) -> tuple[Json, list[str]]:
+    def read(self, answer: Json) -> Reading:
         if fault := not_json(answer):
-            return None, [f"the answer holds {fault}"]
+            return Reading(answer, None, "schema", [f"the answer holds {fault}"])
         bare, full, unmet = self.schema.settle(answer)
         found = [] if self.world else self.schema.violations(bare) or unmet
         if self.validators and not found:
             found = self.validators(bare)
-        return full, [str(violation) for violation in found]
+        return Reading(answer, full, "schema" if found else None, [str(violation) for violation in found], bare)
+
+    def conform(self, answer: Json) -> tuple[Json, list[str]]:
+        reading = self.read(answer)
+        return reading.settled, reading.violations
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -123,7 +128,7 @@ class Contract:
 
     def violations(self, answer: Json) -> list[str]:
         """Each way in which an answer breaks the contract: `[]` when it conforms."""
-        return self.answers.conform(answer)[1]
+        return self.answers.read(answer).violations
 
     @property
     def has_gate(self) -> bool:
@@ -150,5 +155,4 @@ class Contract:
             if not isinstance(answer, dict) or answer.keys() != {WRAPPER}:
                 return Reading(answer, None, "schema", [f'the answer must be an object with the one key "{WRAPPER}"'])
             answer = answer[WRAPPER]
-        settled, violations = self.answers.conform(answer)
-        return Reading(answer, settled, "schema" if violations else None, violations)
+        return self.answers.read(answer)

@@ -16,7 +16,7 @@ from foreman.files.forms import FLAG, TEXT, about, list_of, mapping_of
 from foreman.files.roots import find_root
 from foreman.files.values import KIND_WORDS, Json, brief, not_json
 from foreman.schemas.keywords import TYPES, keyword_problems
-from foreman.schemas.schema import Schema, conditions
+from foreman.schemas.schema import Schema
 from foreman.schemas.shape import Shape, reachable
 
 if TYPE_CHECKING:
@@ -151,7 +151,7 @@ def _field_problems(root: Shape) -> Iterator[Problem]:
                 optional = [other for other in shape.fields if other not in shape.required]
                 if shape.closed or nearest(name, optional, cutoff=0.8):
                     yield field.site.problem(f"`required` names '{name}', which is no field. {suggest(name, optional)}")
-            for sibling, values in conditions(field).items():
+            for sibling, values in field.conditions.items():
                 try:
                     _check_condition(Place((shape,)).field(sibling), values)
                 except CheckError as error:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def judge_call(scenario: Scenario, call: Call) -> Sample:
     contract = scenario.contract
-    answer, settled, reason, violations = contract.read(call.reply)
+    answer, settled, reason, violations, bare = contract.read(call.reply)
     gate = contract.gate.decide_conformed(scenario.record, settled, violations) if contract.has_gate else None
     if reason:
         return Sample("off-contract", reason, call, answer, settled, violations, (), gate)
@@ -29,8 +29,7 @@ def judge_call(scenario: Scenario, call: Call) -> Sample:
     if world := contract.answers.world:
         from foreman.flows.simulation import simulate
 
-        flow = contract.answers.schema.settle(answer).bare
-        simulations = tuple(simulate(world, flow, case.advance) for case in scenario.cases)
+        simulations = tuple(simulate(world, bare, case.advance) for case in scenario.cases)
         checks += [check for pair in zip(scenario.cases, simulations, strict=True) for check in _check_case(*pair)]
     status: Status = "pass" if all(check.ok for check in checks) else "fail"
     return Sample(status, None, call, answer, settled, [], tuple(checks), gate, simulations)

@@ -91,12 +91,11 @@ def _shifts(change: Change) -> Iterator[tuple[str, Shift]]:
 def _measures(diff: Diff) -> Iterator[str]:
     for name, (label, show) in _MEASURES.items():
         before, after = diff.measures[name]
-        percent = f" ({(after - before) / before:+.0%})" if before and after is not None and before != after else ""
-        yield (
-            f"{label} unknown"
-            if before is None and after is None
-            else f"{label} {show(before)} → {show(after)}{percent}"
-        )
+        if before is None and after is None:
+            yield f"{label} unknown"
+        else:
+            percent = round(100 * (after - before) / before) if before and after is not None else 0
+            yield f"{label} {show(before)} → {show(after)}" + (f" ({percent:+}%)" if percent else "")
 
 
 def _arrow(shift: Shift, show: Callable[[Json], str]) -> str:

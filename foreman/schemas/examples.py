@@ -3,7 +3,6 @@
 import math
 
 from foreman.files.values import Json, Steps
-from foreman.schemas.schema import conditions
 from foreman.schemas.shape import Shape
 
 _FORMATS = {
@@ -36,7 +35,7 @@ def _plain(shape: Shape | None, at: Steps, fixed: dict[Steps, Json]) -> Json:
     if name == "object":
         touched = {steps[len(at)] for steps in fixed if steps[: len(at)] == at and len(steps) > len(at)}
         needed = [
-            key for key, field in leaf.fields.items() if key in leaf.required or key in touched or conditions(field)
+            key for key, field in leaf.fields.items() if key in leaf.required or key in touched or field.conditions
         ]
         return {key: _plain(leaf.fields[key], (*at, key), fixed) for key in needed}
     if name == "array":

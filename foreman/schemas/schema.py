@@ -112,19 +112,13 @@ class Schema:
         return self._options[option].is_valid(value)
 
 
-def conditions(field: Shape) -> dict[str, list[Json]]:
-    """A field's x-required-when: each sibling, with the values that call for the field."""
-    when = field.note("x-required-when") or {}
-    return {name: values if isinstance(values, list) else [values] for name, values in when.items()}
-
-
 def condition_words(field: Shape) -> str:
-    return " and ".join(f"{name} is {' or '.join(map(word, values))}" for name, values in conditions(field).items())
+    return " and ".join(f"{name} is {' or '.join(map(word, values))}" for name, values in field.conditions.items())
 
 
 def _unmet(shape: Shape, value: dict[str, Json], at: Steps) -> Iterator[Violation]:
     for name, field in shape.fields.items():
-        when = conditions(field)
+        when = field.conditions
         applies = when and all(among(value.get(sibling), values) for sibling, values in when.items())
         if applies and is_empty(without_nulls(value.get(name))):
             yield Violation((*at, name), f"is required when {condition_words(field)}")

@@ -67,6 +67,12 @@ class Shape:
         types = tuple(dict.fromkeys(name for leaf in self.leaves for name in leaf.types))
         return types if {"object", "array"} & set(types) and all(leaf.types for leaf in self.leaves) else ()
 
+    @cached_property
+    def conditions(self) -> dict[str, list[Json]]:
+        """A field's x-required-when: each sibling, with the values that call for the field."""
+        when = self.note("x-required-when") or {}
+        return {name: values if isinstance(values, list) else [values] for name, values in when.items()}
+
     @property
     def impossible(self) -> bool:
         return self.enum == []
