@@ -54,7 +54,7 @@ class Suite:
         """True for the pages, which are many and hold no test. False for a scenario folder named like `build`."""
         text, settings = str(path), self.project.settings
         if text in (str(settings.reports), str(settings.cassettes)):
-            return True if next(path.rglob("*.py"), None) is None else None
+            return None if any(name.endswith(".py") for *_, names in os.walk(path) for name in names) else True
         if text.startswith(self.scenarios) and text not in self.entries and not path.name.startswith((".", "__")):
             ignored = any(self.config.getoption(name) for name in ("ignore", "ignore_glob"))
             return None if ignored or not path.is_dir() else False
