@@ -1,5 +1,6 @@
 """The command line: a thin shell on the engine, with a file for each command."""
 
+import atexit
 import gc
 import io
 import sys
@@ -56,6 +57,7 @@ def foreman() -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # a large suite is many small objects that all stay alive
+    atexit.register(gc.freeze)  # and that need not be traced once more on the way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -120,6 +120,8 @@ def word(value: Json) -> str:
 
 def printable(text: str, spell: Callable[[str], str] = lambda character: ascii(character)[1:-1]) -> str:
     """Text with its control characters spelt out, so that they cannot act on a terminal, a page or XML."""
+    if text.replace("\n", " ").isprintable():  # quicker than the search, on a whole page
+        return text
     return _UNPRINTABLE.sub(lambda match: spell(match[0]), text)
 
 
