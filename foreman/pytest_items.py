@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -153,12 +152,6 @@ class ScenarioItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, one_line(f"{self.job.scenario.id} on {self.job.model.name}")
-
-    @cached_property
-    def location(self) -> tuple[str, int, str]:
-        """The same as pytest's own, whose way to a relative path is slow when each test has a file to itself."""
-        path, line, name = self.reportinfo()
-        return os.path.relpath(path, self.config.rootpath), line, name
 
 
 def _report(result: Result) -> str:
