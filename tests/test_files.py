@@ -84,6 +84,7 @@ def test_scalars_follow_yaml_1_2(empty):
     [
         ("a.yaml", "why: x\ninput:\n\tflag: true\n", "a.yaml:3: is indented with a tab"),
         ("a.yaml", SCENARIO.replace("The stand wobbles.", "“It wobbles”"), "a.yaml:4: “It wobbles” is in curly quotes"),
+        ("a.yaml", 'why: "one,\xa0two"\n\tinput: y\n', "a.yaml:2: is indented with a tab"),
         ("a.yaml", "why:\xa0x\ninput: y\n", "a.yaml:1: has a no-break space"),
         ("a.yaml", "why: x\ninput:\n  step:\n  \xa0\xa0name: y\n", "a.yaml:4: has a no-break space"),
         ("a.yaml", f"```yaml\n{SCENARIO}```\n", "a.yaml:1: is inside a Markdown fence"),
@@ -120,6 +121,8 @@ def test_what_is_ambiguous_is_named(shop, name, content, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ('reports = "a,\xa0b"\nreports = "c"\n', "foreman.toml:2: is not valid TOML: this key is repeated"),
+        ("# one,\xa0two\nreports = pages\n", "foreman.toml:2: is not valid TOML: this is no value"),
         ("\nprompt_format =\xa01", "foreman.toml:2: has a no-break space"),
         ("```toml\nprompt_format = 1\n```", "foreman.toml:1: is inside a Markdown fence"),
         ("default_models = [“mock”]", "foreman.toml:1: is not valid TOML: it has curly quotes"),

@@ -5,7 +5,7 @@ import os
 import re
 
 from foreman.files import limits
-from foreman.files.errors import InvalidFileError, invalid
+from foreman.files.errors import invalid
 
 NO_BREAK_SPACE = "has a no-break space (U+00A0) where a plain space belongs. Type the space again."
 _CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
@@ -44,14 +44,11 @@ def decode(content: bytes, name: str) -> str:
     return text
 
 
-def pasted(text: str, name: str, upto: int) -> InvalidFileError | None:
-    """What copying from a page or a chat left on line `upto` or the one before it, where a parser gave up."""
-    for number, line in list(enumerate(text.split("\n", upto)[:upto], 1))[-2:]:
-        if line.startswith("```"):
-            return invalid(name, number, "is inside a Markdown fence. Remove the lines that start with ```.")
-        if _STRAY_SPACE.search(line):
-            return invalid(name, number, NO_BREAK_SPACE)
-    return None
+def pasted(line: str) -> str | None:
+    """What copying from a page or a chat left on a line that would not parse."""
+    if line.startswith("```"):
+        return "is inside a Markdown fence. Remove the lines that start with ```."
+    return NO_BREAK_SPACE if _STRAY_SPACE.search(line) else None
 
 
 def line_at(text: str, offset: int) -> int:

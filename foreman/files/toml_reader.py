@@ -21,13 +21,16 @@ def parse_toml(text: str, name: str) -> Json:
         cause, _, place = str(error).partition(" (at ")
         lines = text.rstrip("\n").split("\n")
         line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
-        if re.search("[“”„‘’]", "".join(lines[line - 1 : line])):
+        written = "".join(lines[line - 1 : line])
+        if re.search("[“”„‘’]", written):
             cause = "it has curly quotes. Use straight ones"
         elif cause.startswith(("Cannot overwrite", "Cannot declare")):
             cause = "this key is repeated. Merge the two, or remove one"
+        elif leftover := pasted(written):
+            raise invalid(name, line, leftover) from None
         elif cause == "Invalid value":
             cause = "this is no value. Put quotes around text"
-        raise pasted(text, name, line) or invalid(name, line, f"is not valid TOML: {cause}.") from None
+        raise invalid(name, line, f"is not valid TOML: {cause}.") from None
 
 
 def toml_lines(text: str) -> Iterator[tuple[Steps, int]]:

@@ -190,14 +190,16 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> InvalidF
     unfinished = "end of stream" in str(error.problem) or "expected ':'" in str(error.problem)
     number = min(marks[-1 if unfinished else 0].line, len(lines) - 1)
     line = lines[number]
-    if leftover := pasted(text, name, number + 1):
-        return leftover
     if "nesting depth" in str(error.problem):
         message = limits.TOO_DEEP
     elif re.match(r"[ -]*\t", line):
         message = "is indented with a tab. YAML takes spaces only."
     elif re.search(f"[:\\[,-] *[{CURLY}]", line):
         message = f"has curly quotes around a value. {_CURLY_ADVICE}"
+    elif leftover := pasted(line):
+        message = leftover
+    elif number and (leftover := pasted(lines[number - 1])):  # read as plain text, it trips the line after it
+        number, message = number - 1, leftover
     else:
         context = f" {error.context} from line {marks[-1].line + 1}" if error.context else ""
         advice = "Check the indentation, and quote text that holds `: `, brackets or braces."
