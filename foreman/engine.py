@@ -17,7 +17,7 @@ from foreman.report.documents import run_json
 from foreman.report.folder import ReportFolder
 from foreman.report.rows import Row, row_of
 from foreman.suite.project import Project
-from foreman.suite.selection import Selection, Survey, load_jobs, select_files, verify
+from foreman.suite.selection import LoadSummary, Selection, load_jobs, select_files, verify
 
 Work: TypeAlias = Callable[[], Iterator[Any]]
 Failures: TypeAlias = Mapping[tuple[str, str], str]
@@ -27,7 +27,7 @@ _MOST_PROCESSES = 8
 
 
 @dataclass(frozen=True)
-class Run:
+class SuiteRun:
     rows: list[Row]
     left_out: int
 
@@ -41,16 +41,16 @@ class Run:
 
 def run(
     project: Project, selection: Selection, *, pages: bool, with_json: bool = False, failures: Failures | None = None
-) -> Run:
+) -> SuiteRun:
     """Judge the selection. Nothing is judged or written unless all of it is valid."""
     files = select_files(project, selection)
     if pages:
         from foreman.report.pages import index_page
     work = partial(_work, project, selection, pages, with_json or pages, failures or {})
     with closing(_in_step([partial(work, share) for share in _shares(files)])) as steps:
-        survey = sum(next(steps), Survey())
-        verify(project, selection, survey)
-        result = Run([row for rows in next(steps) for row in rows], survey.left_out)
+        loaded = sum(next(steps), LoadSummary())
+        verify(project, selection, loaded)
+        result = SuiteRun([row for rows in next(steps) for row in rows], loaded.left_out)
     if pages:
         folder = ReportFolder(project.settings)
         folder.write("results.json", result.to_json().encode(errors="backslashreplace"))
@@ -64,8 +64,8 @@ def _work(
     project: Project, selection: Selection, pages: bool, with_json: bool, failures: Failures, files: Sequence[Entry]
 ) -> Iterator[Any]:
     """Two steps: load the files and yield the survey, then judge them and yield the rows."""
-    groups, survey = load_jobs(project, selection, files)
-    yield survey
+    groups, loaded = load_jobs(project, selection, files)
+    yield loaded
     store, folder = Store(project.settings), ReportFolder(project.settings)
     if pages:
         from foreman.report.pages import scenario_page

@@ -42,12 +42,12 @@ def ask(
     exchange, reply = call(
         chosen, Prompt(contract.instruction, contract.message(record), contract.posted(chosen.provider), files)
     )
-    answer, settled, reason, violations, bare = contract.read(reply)
-    gate = contract.gate.decide_conformed(record, settled, violations) if contract.has_gate else None
+    answer, nulls_filled, reason, violations, nulls_dropped = contract.read(reply)
+    gate = contract.gate.decide_conformed(record, nulls_filled, violations) if contract.has_gate else None
     usable, answers = None if reason else answer, contract.answers
     parsed = None
     if answers.model and not reason:
-        parsed = answers.model.model_validate_json(compact(bare))
+        parsed = answers.model.model_validate_json(compact(nulls_dropped))
     return Outcome(
         usable, violations, gate, reason, reply.text, reply.model_version, reply.usage, exchange.latency_s, parsed
     )

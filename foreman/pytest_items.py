@@ -68,16 +68,16 @@ class Suite:
         return f"foreman: {folder}/ is not in testpaths, so no scenario will run. Add it."
 
     def jobs(self, entry: Entry) -> list[Job]:
-        groups, survey = load_jobs(self.project, self.selection, [entry])
+        groups, loaded = load_jobs(self.project, self.selection, [entry])
         if self.check_contracts:
             self.check_contracts = False
-            self.project.contracts(survey.problems)
-        self.left_out += survey.left_out
-        if survey.problems:
+            self.project.contracts(loaded.problems)
+        self.left_out += loaded.left_out
+        if loaded.problems:
             # A broken contract is spelt out once, not for each of its scenarios.
-            new = [problem for problem in dict.fromkeys(survey.problems) if problem not in self.reported]
+            new = [problem for problem in dict.fromkeys(loaded.problems) if problem not in self.reported]
             self.reported.update(new)
-            raise_any(new or survey.problems[:1])
+            raise_any(new or loaded.problems[:1])
         return [job for group in groups for job in group]
 
     def register(self, tag: str) -> None:
@@ -192,8 +192,8 @@ class Reporter:
     def selection(self, project: Project, ran: dict[tuple[str, str], str | None]) -> Selection:
         asked = Selection(models=tuple(self.config.getoption("foreman_model")))
         if len(ran) >= len(project.scenario_files):
-            groups, survey = load_jobs(project, asked, project.scenario_files)
-            if not survey.problems and len(ran) == sum(map(len, groups)):
+            groups, loaded = load_jobs(project, asked, project.scenario_files)
+            if not loaded.problems and len(ran) == sum(map(len, groups)):
                 return asked
         return Selection(models=asked.models, only=frozenset(ran))
 

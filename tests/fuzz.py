@@ -15,7 +15,7 @@ with atheris.instrument_imports(include=["foreman", "jsonpath_ng"]):
     from foreman.contract.loading import load_contract
     from foreman.files.document import load
     from foreman.files.values import not_json
-    from foreman.flows.tools import Desk
+    from foreman.flows.tools import ToolDispatcher
     from foreman.flows.worlds import find_world
     from foreman.schemas.examples import example_of
     from foreman.schemas.keywords import TYPES
@@ -106,9 +106,12 @@ def flows(data):
         "id",
         "do",
     ]
-    flow, desk = grafted(atheris.FuzzedDataProvider(data), FLOW, words), Desk(find_world("harborview", None))
-    json.dumps(desk.call("validate_flow", {"flow": flow}))
-    json.dumps(desk.call("run_flow", {"flow": flow, "mode": "immediate", "input": {"n": 1}}))
+    flow, dispatcher = (
+        grafted(atheris.FuzzedDataProvider(data), FLOW, words),
+        ToolDispatcher(find_world("harborview", None)),
+    )
+    json.dumps(dispatcher.call("validate_flow", {"flow": flow}))
+    json.dumps(dispatcher.call("run_flow", {"flow": flow, "mode": "immediate", "input": {"n": 1}}))
 
 
 SEEDS = {

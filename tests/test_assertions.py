@@ -4,8 +4,8 @@ import pytest
 
 from foreman.checks.operators import OPERATORS
 from foreman.checks.parsing import parse_checks
+from foreman.checks.path_types import CheckError
 from foreman.checks.paths import parse_path
-from foreman.checks.places import CheckError
 from foreman.files.document import Document
 from foreman.schemas.schema import Schema
 
@@ -111,7 +111,7 @@ def parse(block):
 @pytest.mark.parametrize(("op", "path", "operand", "holds"), CASES)
 def test_operators(op, path, operand, holds):
     (check,), _ = parse({op: path if OPERATORS[op].takes == "nothing" else {path: operand}})
-    assert check.apply(SCHEMA.settle(ANSWER).full).ok is holds
+    assert check.apply(SCHEMA.null_forms(ANSWER).nulls_filled).ok is holds
 
 
 def test_every_operator_has_a_case():

@@ -10,7 +10,7 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
-from foreman.flows.tools import TOOLS, Desk
+from foreman.flows.tools import TOOLS, ToolDispatcher
 from foreman.flows.worlds import find_world
 from tests.flows import ALARM, DOCK, TELL, branch, call, each, flow, put
 
@@ -19,20 +19,20 @@ LOBBY = call("on", "light.lobby", "turn_on")
 
 
 def fresh():
-    return Desk(find_world("harborview", None))
+    return ToolDispatcher(find_world("harborview", None))
 
 
 @pytest.fixture
-def desk():
+def dispatcher():
     return fresh()
 
 
-def run(desk, program, mode="immediate", **more):
-    return desk.call("run_flow", {"flow": program, "mode": mode, **more})
+def run(dispatcher, program, mode="immediate", **more):
+    return dispatcher.call("run_flow", {"flow": program, "mode": mode, **more})
 
 
-def states(desk):
-    return {device["id"]: device["state"] for device in desk.call("world_status", {})["devices"]}
+def states(dispatcher):
+    return {device["id"]: device["state"] for device in dispatcher.call("world_status", {})["devices"]}
 
 
 def nested(depth):
@@ -111,28 +111,28 @@ def test_an_alarm_is_test_run_deployed_fired_and_traced(empty):
         (flow(put("a", "$.item")), "context_binding", "/steps/0/value", None),
     ],
 )
-def test_each_diagnostic_has_its_pointer_and_hint_and_nothing_runs(desk, program, code, path, hint):
-    reply = desk.call("validate_flow", {"flow": program})
+def test_each_diagnostic_has_its_pointer_and_hint_and_nothing_runs(dispatcher, program, code, path, hint):
+    reply = dispatcher.call("validate_flow", {"flow": program})
     (diagnostic,) = reply["diagnostics"]
     assert (reply["valid"], "plan" in reply) == (False, False)
     assert (diagnostic["code"], diagnostic["path"], diagnostic["hint"]) == (code, path, hint)
-    assert run(desk, program, "deploy" if "trigger" in program else "immediate")["diagnostics"] == [diagnostic]
-    assert states(desk) == states(fresh())
+    assert run(dispatcher, program, "deploy" if "trigger" in program else "immediate")["diagnostics"] == [diagnostic]
+    assert states(dispatcher) == states(fresh())
 
 
-def test_a_flow_at_the_limits_is_valid(desk):
+def test_a_flow_at_the_limits_is_valid(dispatcher):
     for program in (nested(6), flow(*(put(f"s{n}", n) for n in range(100)))):
-        assert run(desk, program)["outcome"] == OK
+        assert run(dispatcher, program)["outcome"] == OK
 
 
-def test_the_trigger_must_suit_the_mode(desk):
-    for reply in (run(desk, ALARM), run(desk, flow(LOBBY), "deploy")):
+def test_the_trigger_must_suit_the_mode(dispatcher):
+    for reply in (run(dispatcher, ALARM), run(dispatcher, flow(LOBBY), "deploy")):
         assert (reply["outcome"]["status"], reply["diagnostics"][0]["code"]) == ("validation_error", "bad_trigger")
 
 
-def test_the_plan_never_understates_the_risk(desk):
+def test_the_plan_never_understates_the_risk(dispatcher):
     program = flow(branch("b", True, [TELL], [each("e", "access", call("open", "$.item", "unlock"))]))
-    plan = desk.call("validate_flow", {"flow": program})["plan"]
+    plan = dispatcher.call("validate_flow", {"flow": program})["plan"]
     assert [(step["id"], step["risk"]) for step in plan["steps"]] == [
         ("b", "safe"),
         ("tell", "external_side_effect"),
@@ -146,7 +146,7 @@ def test_the_plan_never_understates_the_risk(desk):
     )
 
 
-def test_inputs_loops_paths_and_outputs(desk):
+def test_inputs_loops_paths_and_outputs(dispatcher):
     program = flow(
         each("all", "floor2", call("dim", "$.item", "set_brightness", percent="$.input.level")),
         call("people", "sensor.occupancy", "read"),
@@ -163,73 +163,75 @@ def test_inputs_loops_paths_and_outputs(desk):
         },
     )
     for wrong in ({}, {"level": "40"}, {"level": 40, "extra": 1}):
-        assert [each["code"] for each in run(desk, program, input=wrong)["diagnostics"]] == ["input_binding"]
-    reply = run(desk, program, input={"level": 40})
+        assert [each["code"] for each in run(dispatcher, program, input=wrong)["diagnostics"]] == ["input_binding"]
+    reply = run(dispatcher, program, input={"level": 40})
     assert reply["output"] == {"n": 2, "took": "then", "second": 2}
     assert [step["id"] for step in reply["trace"]["steps"]] == ["all", "dim#1", "dim#2", "people", "b", "a.b"]
-    assert states(desk)["light.floor2_west"] == {"on": True, "brightness": 40}
+    assert states(dispatcher)["light.floor2_west"] == {"on": True, "brightness": 40}
 
 
-def test_a_step_that_fails_gives_partial_and_ends_the_trace(desk):
-    reply = run(desk, flow(LOBBY, branch("b", False, [put("never", 1)]), put("bad", "$.steps.never.output"), TELL))
+def test_a_step_that_fails_gives_partial_and_ends_the_trace(dispatcher):
+    reply = run(
+        dispatcher, flow(LOBBY, branch("b", False, [put("never", 1)]), put("bad", "$.steps.never.output"), TELL)
+    )
     assert (reply["outcome"]["status"], reply["outcome"]["error"]["step"]) == ("partial", "bad")
     assert [(step["id"], step["outcome"]["ok"]) for step in reply["trace"]["steps"]] == [
         ("on", True),
         ("b", True),
         ("bad", False),
     ]
-    assert (states(desk)["light.lobby"]["on"], states(desk)["notify.facilities"]["sent_today"]) == (True, 0)
+    assert (states(dispatcher)["light.lobby"]["on"], states(dispatcher)["notify.facilities"]["sent_today"]) == (True, 0)
 
 
-def test_a_run_is_bounded_in_steps_and_in_memory(desk):
+def test_a_run_is_bounded_in_steps_and_in_memory(dispatcher):
     loops = [put(f"s{n}", n) for n in range(3)]
     for depth in range(5):
         loops = [each(f"e{depth}", "lighting", *loops)]
     doubling = [put("v0", "x"), *(put(f"v{n}", [f"$.steps.v{n - 1}.output"] * 2) for n in range(1, 90))]
     for steps in (loops, doubling):
-        assert run(desk, flow(*steps))["outcome"]["error"]["code"] == "constraint"
+        assert run(dispatcher, flow(*steps))["outcome"]["error"]["code"] == "constraint"
 
 
-def test_trace_levels(desk):
+def test_trace_levels(dispatcher):
     program = flow(LOBBY, call("tell", "notify.facilities", "send", message="x" * 80))
-    assert "trace" not in run(desk, program, trace_level="none")
-    short, long = desk.call("trace_run", {"run_id": "run_0001", "trace_level": "summary"})["trace"]["steps"]
+    assert "trace" not in run(dispatcher, program, trace_level="none")
+    short, long = dispatcher.call("trace_run", {"run_id": "run_0001", "trace_level": "summary"})["trace"]["steps"]
     assert (short["output"], long["output"], "input" in long) == ({"on": True, "brightness": 100}, "<omitted>", False)
 
 
-def test_schedules_fire_in_order_and_across_midnight(desk):
+def test_schedules_fire_in_order_and_across_midnight(dispatcher):
     for time in ("06:00", "22:00", "14:03"):
-        run(desk, flow(put("now", "$.world.time"), trigger={"schedule": time}), "deploy")
-    assert desk.call("world_advance", {"to_time": "14:03"})["fired"] == []
+        run(dispatcher, flow(put("now", "$.world.time"), trigger={"schedule": time}), "deploy")
+    assert dispatcher.call("world_advance", {"to_time": "14:03"})["fired"] == []
     fired = (
-        desk.call("world_advance", {"to_time": "06:00"})["fired"]
-        + desk.call("world_advance", {"minutes": 1440})["fired"]
+        dispatcher.call("world_advance", {"to_time": "06:00"})["fired"]
+        + dispatcher.call("world_advance", {"minutes": 1440})["fired"]
     )
-    times = [desk.call("trace_run", {"run_id": each["run_id"]})["trace"]["steps"][0]["output"] for each in fired]
+    times = [dispatcher.call("trace_run", {"run_id": each["run_id"]})["trace"]["steps"][0]["output"] for each in fired]
     assert times == ["22:00", "06:00", "14:03", "22:00", "06:00"]
 
 
-def test_removing_a_device_is_drift_and_breaks_what_is_deployed(desk):
-    version = desk.call("validate_flow", {"flow": ALARM})["catalog_version"]
+def test_removing_a_device_is_drift_and_breaks_what_is_deployed(dispatcher):
+    version = dispatcher.call("validate_flow", {"flow": ALARM})["catalog_version"]
     assert re.fullmatch("cv_[0-9a-f]{16}", version)
-    assert run(desk, ALARM, "deploy", expected_catalog_version=version)["outcome"] == OK
+    assert run(dispatcher, ALARM, "deploy", expected_catalog_version=version)["outcome"] == OK
     step = {"remove_device": "notify.facilities", "set_occupancy": 0, "to_time": "23:00", "fire_event": DOCK["event"]}
-    assert desk.call("world_advance", step)["fired"][0]["outcome"]["status"] == "partial"
-    assert run(desk, ALARM, "deploy", expected_catalog_version=version)["outcome"]["status"] == "catalog_drift"
-    assert states(desk)["sensor.occupancy"] == {"count": 0}
+    assert dispatcher.call("world_advance", step)["fired"][0]["outcome"]["status"] == "partial"
+    assert run(dispatcher, ALARM, "deploy", expected_catalog_version=version)["outcome"]["status"] == "catalog_drift"
+    assert states(dispatcher)["sensor.occupancy"] == {"count": 0}
 
 
-def test_idempotency(desk):
-    assert run(desk, flow(TELL), idempotency_key="k") == run(desk, flow(TELL), idempotency_key="k")
-    assert run(desk, flow(LOBBY), idempotency_key="k")["error"]["kind"] == "idempotency_conflict"
-    assert states(desk)["notify.facilities"] == {"sent_today": 1}
+def test_idempotency(dispatcher):
+    assert run(dispatcher, flow(TELL), idempotency_key="k") == run(dispatcher, flow(TELL), idempotency_key="k")
+    assert run(dispatcher, flow(LOBBY), idempotency_key="k")["error"]["kind"] == "idempotency_conflict"
+    assert states(dispatcher)["notify.facilities"] == {"sent_today": 1}
 
 
-def test_kept_runs_are_bounded(desk):
+def test_kept_runs_are_bounded(dispatcher):
     for _ in range(1001):
-        run(desk, flow(LOBBY))
-    run(desk, flow(LOBBY), store=False)
-    assert ["error" in desk.call("trace_run", {"run_id": f"run_{n:04}"}) for n in (1, 2, 1001, 1002)] == [
+        run(dispatcher, flow(LOBBY))
+    run(dispatcher, flow(LOBBY), store=False)
+    assert ["error" in dispatcher.call("trace_run", {"run_id": f"run_{n:04}"}) for n in (1, 2, 1001, 1002)] == [
         True,
         False,
         False,
@@ -253,27 +255,31 @@ def test_kept_runs_are_bounded(desk):
         ("world_advance", {"to_time": "21:00", "fire_event": "nothing"}, "not_found"),
     ],
 )
-def test_a_bad_request_gets_its_kind_and_changes_nothing(desk, tool, arguments, kind):
-    assert desk.call(tool, arguments)["error"]["kind"] == kind
-    assert desk.call("world_status", {}) == fresh().call("world_status", {})
+def test_a_bad_request_gets_its_kind_and_changes_nothing(dispatcher, tool, arguments, kind):
+    assert dispatcher.call(tool, arguments)["error"]["kind"] == kind
+    assert dispatcher.call("world_status", {}) == fresh().call("world_status", {})
 
 
-def test_the_catalog_is_searched_and_paged(desk):
+def test_the_catalog_is_searched_and_paged(dispatcher):
     def ids(**query):
-        reply = desk.call("pilotage_catalog", {"verb": "list", **query})
+        reply = dispatcher.call("pilotage_catalog", {"verb": "list", **query})
         return [item["id"] for item in reply["items"]], reply.get("next_cursor")
 
     assert ids(q="UNLOCK") == ids(tag="access") == (["lock.dock_door", "lock.server_room"], None)
     assert ids(tag="lighting", limit=2)[1] == "2"
     assert ids(tag="lighting", cursor="2") == (["light.floor2_west"], None)
-    assert desk.call("pilotage_catalog", {"verb": "get", "id": "lock.dock_door"})["entry"]["risk"] == "destructive"
+    assert (
+        dispatcher.call("pilotage_catalog", {"verb": "get", "id": "lock.dock_door"})["entry"]["risk"] == "destructive"
+    )
 
 
-def test_the_flows_in_the_guides_are_valid(desk):
-    (language,) = desk.call("pilotage_manifest", {})["languages"]
-    bodies = "".join(desk.call("pilotage_get_guide", {"id": guide["id"]})["body"] for guide in language["guides"])
+def test_the_flows_in_the_guides_are_valid(dispatcher):
+    (language,) = dispatcher.call("pilotage_manifest", {})["languages"]
+    bodies = "".join(dispatcher.call("pilotage_get_guide", {"id": guide["id"]})["body"] for guide in language["guides"])
     examples = re.findall(r"```json\n(.*?)```", bodies, re.DOTALL)
-    assert [desk.call("validate_flow", {"flow": json.loads(text)})["diagnostics"] for text in examples] == [[]] * 3
+    assert [dispatcher.call("validate_flow", {"flow": json.loads(text)})["diagnostics"] for text in examples] == [
+        []
+    ] * 3
 
 
 @pytest.mark.parametrize(
@@ -381,27 +387,28 @@ def damaged_flows(seed, number):
         yield program, {"n": rng.choice([1, 9, None])}
 
 
-def test_property_no_flow_crashes_and_a_test_run_changes_nothing(desk):
-    before, statuses = desk.call("world_status", {}), set()
+def test_property_no_flow_crashes_and_a_test_run_changes_nothing(dispatcher):
+    before, statuses = dispatcher.call("world_status", {}), set()
     for program, given in damaged_flows(9, 2000):
-        reply = run(desk, program, test_run=True, input=given)
+        reply = run(dispatcher, program, test_run=True, input=given)
         statuses.add(reply["outcome"]["status"])
         assert (
-            desk.call("validate_flow", {"flow": program})["valid"] or reply["outcome"]["status"] == "validation_error"
+            dispatcher.call("validate_flow", {"flow": program})["valid"]
+            or reply["outcome"]["status"] == "validation_error"
         )
-        assert desk.call("world_status", {}) == before
+        assert dispatcher.call("world_status", {}) == before
     assert statuses == {"success", "partial", "validation_error"}
 
 
 def test_property_the_same_calls_give_the_same_traces():
     def history():
-        desk, replies = fresh(), []
+        dispatcher, replies = fresh(), []
         for number, (program, given) in enumerate(damaged_flows(10, 80)):
             replies.append(
-                run(desk, program | {"trigger": {"schedule": f"{number % 24:02}:00"}}, "deploy", input=given)
+                run(dispatcher, program | {"trigger": {"schedule": f"{number % 24:02}:00"}}, "deploy", input=given)
             )
-            fired = desk.call("world_advance", {"minutes": 97})["fired"]
-            replies += [desk.call("trace_run", {"run_id": each["run_id"]}) for each in fired]
+            fired = dispatcher.call("world_advance", {"minutes": 97})["fired"]
+            replies += [dispatcher.call("trace_run", {"run_id": each["run_id"]}) for each in fired]
         return json.dumps(replies)
 
     assert history() == history()

@@ -11,18 +11,18 @@ from foreman.judging.results import GREEN, total_of
 MEASURES = ("tokens", "cost_usd", "latency_s")
 
 
-class Shift(NamedTuple):
+class BeforeAfter(NamedTuple):
     before: Json
     after: Json
 
 
-class Change(NamedTuple):
+class ResultChange(NamedTuple):
     id: str
     model: str
     newly_released: bool
-    status: Shift
-    gate: Shift
-    fields: dict[str, Shift]
+    status: BeforeAfter
+    gate: BeforeAfter
+    fields: dict[str, BeforeAfter]
 
     @property
     def urgency(self) -> tuple[bool, bool, bool]:
@@ -33,12 +33,12 @@ class Change(NamedTuple):
 class Diff(NamedTuple):
     before: str
     after: str
-    changes: list[Change]
+    changes: list[ResultChange]
     added: list[tuple[str, str]]
     removed: list[tuple[str, str]]
     unchanged: int
     unjudged: int  # an error on both sides, so nothing is known
-    measures: dict[str, Shift]  # over the results that both sides could judge
+    measures: dict[str, BeforeAfter]  # over the results that both sides could judge
 
 
 def compare(names: tuple[str, str], before: Mapping[Json, Json], after: Mapping[Json, Json]) -> Diff:
@@ -55,7 +55,8 @@ def compare(names: tuple[str, str], before: Mapping[Json, Json], after: Mapping[
         unchanged=len(pairs) - len(changes) - unjudged,
         unjudged=unjudged,
         measures={
-            name: Shift(*(_measure(name, [pair[side] for pair in judged]) for side in (0, 1))) for name in MEASURES
+            name: BeforeAfter(*(_measure(name, [pair[side] for pair in judged]) for side in (0, 1)))
+            for name in MEASURES
         },
     )
 
@@ -69,9 +70,9 @@ def _status(result: Json) -> str:
     return str(result["status"]) + (f" ({result['reason']})" if result["reason"] else "")
 
 
-def _change(old: Json, new: Json) -> Change | None:
+def _change(old: Json, new: Json) -> ResultChange | None:
     gates = [[sample["gate"] for sample in result["samples"] if sample["gate"]] for result in (old, new)]
-    gate = Shift(
+    gate = BeforeAfter(
         *(_tally(each["decision"] + (f" by {each['rule']}" if each["rule"] else "") for each in side) for side in gates)
     )
     shares = [sum(each["decision"] == "release" for each in side) / len(side) if side else None for side in gates]
@@ -81,15 +82,15 @@ def _change(old: Json, new: Json) -> Change | None:
     ]
     if all(answered):
         for path in dict.fromkeys(path for side in answered for sample in side for path in sample["deciding"]):
-            shift = Shift(*(_tally(_value(sample, path) for sample in side) for side in answered))
+            shift = BeforeAfter(*(_tally(_value(sample, path) for sample in side) for side in answered))
             one_sided_case = path.startswith("calls in ") and not all(path in side[0]["deciding"] for side in answered)
             if word(shift.before) != word(shift.after) and not one_sided_case:
                 fields[path] = shift
-    status = Shift(_status(old), _status(new))
+    status = BeforeAfter(_status(old), _status(new))
     if not fields and status.before == status.after and gate.before == gate.after:
         return None
     released = shares[0] is not None and shares[1] is not None and shares[1] > shares[0]
-    return Change(new["id"], new["model"], released, status, gate, fields)
+    return ResultChange(new["id"], new["model"], released, status, gate, fields)
 
 
 def _value(sample: Json, path: str) -> Json:

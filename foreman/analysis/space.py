@@ -90,9 +90,13 @@ def _field(shape: Shape, steps: Steps, *, optional: bool, may_be_gone: bool, abo
     if shape.choices and shape.choices != [None]:
         values = (*shape.choices, *[None] * (optional and not shape.nullable))
         return Field(steps, shape, values, may_be_gone=may_be_gone)
-    if len(shape.solid) != 1 or set(shape.solid[0].types) - {"null"} != {"object"} or shape.solid[0] in above:
+    if (
+        len(shape.non_null_options) != 1
+        or set(shape.non_null_options[0].types) - {"null"} != {"object"}
+        or shape.non_null_options[0] in above
+    ):
         return None
-    (own,), nullable = shape.solid, optional or shape.nullable
+    (own,), nullable = shape.non_null_options, optional or shape.nullable
     members = [
         _field(
             inner,
@@ -132,7 +136,7 @@ class _Counter:
         return [field] if field.values else [leaf for member in self.members(field) for leaf in self.ordered(member)]
 
     def count(self) -> Count:
-        start = self.settle(self.met - 1, None)
+        start = self.finish_clauses(self.met - 1, None)
         states = self.through(self.root, {start: (1, None)}) if start else {}
         if self.met not in states:
             return Count(0, None)
@@ -143,7 +147,7 @@ class _Counter:
             example[field] = index
         return Count(number, example)
 
-    def settle(self, alive: int, field: Field | None) -> int:
+    def finish_clauses(self, alive: int, field: Field | None) -> int:
         """Take out the clauses that end at this field. Zero means that no combination from here counts."""
         complete = alive & self.ending.get(field, 0)
         if complete & ~self.wanted:
@@ -171,7 +175,7 @@ class _Counter:
                 (following, (ways, (field, index, link)))
                 for alive, (ways, link) in states.items()
                 for index, refused in refusing
-                if (following := self.settle(alive & ~refused, field))
+                if (following := self.finish_clauses(alive & ~refused, field))
             ]
         )
         if len(found) > _MOST_STATES:

@@ -42,10 +42,10 @@ def deciding(scenario: Scenario, sample: Sample) -> dict[str, Json]:
     if contract.answers.world:
         cases = zip(scenario.cases, sample.simulations, strict=True)
         calls = {f"calls in {case.name}": simulation.evidence["calls"] for case, simulation in cases}
-        return {"trigger": without_nulls(sample.settled.get("trigger"))} | calls
-    found = dict(_closed_values(sample.settled, [contract.answers.schema.shape], ()))
+        return {"trigger": without_nulls(sample.nulls_filled.get("trigger"))} | calls
+    found = dict(_closed_values(sample.nulls_filled, [contract.answers.schema.shape], ()))
     for steps in _compared(contract, scenario.checks):
-        found.setdefault(steps, next(iter(lookup(sample.settled, steps)), None))
+        found.setdefault(steps, next(iter(lookup(sample.nulls_filled, steps)), None))
     return {dotted(steps) or "$": value for steps, value in found.items()}
 
 
@@ -54,7 +54,7 @@ def _compared(contract: Contract, asserted: tuple[Check, ...]) -> list[Steps]:
     gated = [check for rule in contract.gate.rules for check in rule.checks] if contract.has_gate else []
     checks = [*asserted, *(check for check in gated if not reads_record(check))]
     exact = [check.path for check in checks if check.op.is_exact or check.op.takes == "bound"]
-    return [path.steps for path in exact if path.steps is not None and not path.place.holds_prose]
+    return [path.steps for path in exact if path.steps is not None and not path.path_type.holds_prose]
 
 
 def _closed_values(value: Json, shapes: list[Shape], at: Steps) -> Iterator[tuple[Steps, Json]]:

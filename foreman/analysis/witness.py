@@ -15,7 +15,7 @@ def candidate_answers(shape: Shape, fixed: dict[Steps, Json], checks: list[Check
     """Answers with the `fixed` values, and in the fields that `checks` read, values on each side of those checks."""
     options: dict[Steps, list[Json]] = {}
     for check in checks:
-        plain = [example_of(inner) for inner in check.path.place.shapes]
+        plain = [example_of(inner) for inner in check.path.path_type.shapes]
         options.setdefault(check.path.steps or (), []).extend([*plain, *_near(check), None])
     for values in islice(product(*map(distinct, options.values())), _MOST_TRIES):
         yield example_of(shape, fixed | dict(zip(options, values, strict=True)))

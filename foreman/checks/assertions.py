@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from foreman.checks.operators import Operator
+from foreman.checks.path_types import CheckError
 from foreman.checks.paths import Path
-from foreman.checks.places import CheckError
 from foreman.files import limits
 from foreman.files.values import Json, brief, without_nulls
 

@@ -6,18 +6,18 @@ from typing import Any
 
 from jsonpath_ng.ext import parse
 
-from foreman.checks.places import CheckError, Place
+from foreman.checks.path_types import CheckError, PathType
 from foreman.files.document import Document
 from foreman.files.errors import suggest
 from foreman.files.values import Json, Steps
 from foreman.schemas.shape import Shape, reachable
 
-_LENGTH = Place((Shape(Document("", None).root, types=("integer",)),))
+_LENGTH = PathType((Shape(Document("", None).root, types=("integer",)),))
 _NUMBERS = ("integer", "number")
 _SUPPORTED = "Paths may use fields, indexes, slices, `*`, `..`, filters with comparisons, and `len`."
 
 
-def parse_jsonpath(text: str, root: Place) -> tuple[Place, Steps | None, Callable[[Json], list[Json]] | None]:
+def parse_jsonpath(text: str, root: PathType) -> tuple[PathType, Steps | None, Callable[[Json], list[Json]] | None]:
     """Where the path leads; and its steps if it names one value, or else a function that finds its matches."""
     try:
         with warnings.catch_warnings():
@@ -25,9 +25,9 @@ def parse_jsonpath(text: str, root: Place) -> tuple[Place, Steps | None, Callabl
             tree = parse(text)
     except Exception as error:  # besides its own errors, the parser lets through whatever its helpers raise
         raise CheckError(f"this is not valid JSONPath: {str(error).rstrip('.')}.") from None
-    place = _follow(tree, root, root)
+    path_type = _follow(tree, root, root)
     if (steps := _steps(tree)) is not None:
-        return place, steps, None
+        return path_type, steps, None
 
     def search(value: Json) -> list[Json]:
         try:
@@ -35,7 +35,7 @@ def parse_jsonpath(text: str, root: Place) -> tuple[Place, Steps | None, Callabl
         except (TypeError, ValueError, LookupError) as error:
             raise CheckError(f"cannot be searched for in this answer ({error})") from None
 
-    return place, None, search
+    return path_type, None, search
 
 
 def _steps(node: Any) -> Steps | None:
@@ -52,7 +52,7 @@ def _steps(node: Any) -> Steps | None:
     return None
 
 
-def _follow(node: Any, here: Place, root: Place) -> Place:
+def _follow(node: Any, here: PathType, root: PathType) -> PathType:
     match type(node).__name__:
         case "Root":
             return root
@@ -79,20 +79,28 @@ def _follow(node: Any, here: Place, root: Place) -> Place:
     raise CheckError(f"`{node}` is not supported. {_SUPPORTED}")
 
 
-def _members(place: Place) -> Place:
-    return place.members() if place.allows("object") or not place.allows("array") else place.item()
+def _members(path_type: PathType) -> PathType:
+    return path_type.members() if path_type.allows("object") or not path_type.allows("array") else path_type.item()
 
 
-def _either(places: list[Place]) -> Place:
-    shapes = tuple(shape for place in places for shape in place.shapes) if all(p.shapes for p in places) else ()
-    return Place(shapes, any(place.optional for place in places), any(place.within_prose for place in places))
+def _either(path_types: list[PathType]) -> PathType:
+    shapes = (
+        tuple(shape for path_type in path_types for shape in path_type.shapes)
+        if all(p.shapes for p in path_types)
+        else ()
+    )
+    return PathType(
+        shapes,
+        any(path_type.optional for path_type in path_types),
+        any(path_type.within_prose for path_type in path_types),
+    )
 
 
-def _descend(node: Any, here: Place, root: Place) -> Place:
+def _descend(node: Any, here: PathType, root: PathType) -> PathType:
     if "Descendants" in repr(node.left) + repr(node.right):
         raise CheckError("`..` may stand once in a path.")
     start = _follow(node.left, here, root)
-    below = Place(tuple(shape for shape in reachable(start.shapes) if shape.fields or "array" in shape.types))
+    below = PathType(tuple(shape for shape in reachable(start.shapes) if shape.fields or "array" in shape.types))
     first = node.right
     while type(first).__name__ == "Child":
         first = first.left
@@ -102,7 +110,7 @@ def _descend(node: Any, here: Place, root: Place) -> Place:
     return _follow(node.right, below, root)
 
 
-def _check_condition(node: Any, here: Place, root: Place) -> None:
+def _check_condition(node: Any, here: PathType, root: PathType) -> None:
     name = type(node).__name__
     if name in ("And", "Or", "Not"):
         for operand in getattr(node, "operands", None) or [node.operand]:
@@ -117,9 +125,9 @@ def _check_condition(node: Any, here: Place, root: Place) -> None:
         _check_comparison(node, _follow(node.target, here, root), here, root)
 
 
-def _check_comparison(node: Any, place: Place, here: Place, root: Place) -> None:
+def _check_comparison(node: Any, path_type: PathType, here: PathType, root: PathType) -> None:
     if node.op in (None, "!"):
-        if "boolean" in place.types:
+        if "boolean" in path_type.types:
             raise CheckError(
                 "this filter asks only whether the field exists, and false does. Write `== true` or `== false`."
             )
@@ -127,13 +135,13 @@ def _check_comparison(node: Any, place: Place, here: Place, root: Place) -> None
     elif hasattr(node.value, "find") and not isinstance(node.value, str):
         other = _follow(node.value, here, root)
         types = [each for name in other.types if name != "null" for each in (_NUMBERS if name in _NUMBERS else [name])]
-        if types and not place.allows(*types):
-            raise CheckError(f"the filter compares {place.type_words} with {other.type_words}.")
+        if types and not path_type.allows(*types):
+            raise CheckError(f"the filter compares {path_type.type_words} with {other.type_words}.")
     elif node.op in ("==", "=", "!="):
-        place.check_value(node.value)
-    elif not place.allows(*(("string",) if isinstance(node.value, str) else _NUMBERS)):
-        raise CheckError(f"the filter compares {place.type_words} with {node.value!r}.")
-    elif any(shape.note("format") == "date-time" for shape in place.shapes):
+        path_type.check_value(node.value)
+    elif not path_type.allows(*(("string",) if isinstance(node.value, str) else _NUMBERS)):
+        raise CheckError(f"the filter compares {path_type.type_words} with {node.value!r}.")
+    elif any(shape.note("format") == "date-time" for shape in path_type.shapes):
         raise CheckError(
             "a filter would order these times as text, ignoring their zones. Use the operator `gt` or `lt`."
         )

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from foreman.checks.assertions import Check
 from foreman.checks.operators import OPERATORS, Operator, Takes, moment
+from foreman.checks.path_types import CheckError, PathType
 from foreman.checks.paths import Path
-from foreman.checks.places import CheckError, Place
-from foreman.files.document import Site
+from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, suggest
-from foreman.files.forms import TEXT, about, closed, list_of, mapping_of
+from foreman.files.file_schema import TEXT, closed, described_as, list_of, mapping_of
 from foreman.files.values import Json, brief, inline, is_number, kind, word
 from foreman.schemas.patterns import pattern_fault
 
@@ -24,12 +24,12 @@ _OPERANDS: dict[Takes, tuple[str, Json]] = {
 }
 
 
-def checks_form() -> Json:
+def checks_schema() -> Json:
     """A block of operators, for editors."""
     paths = {"type": ["string", "array"], "items": TEXT, "minItems": 1}
     return closed(
         {
-            name: about(
+            name: described_as(
                 f"The field {op.demand.format('the given ' + op.takes)}.",
                 paths if op.takes == "nothing" else mapping_of(_OPERANDS[op.takes][1]),
             )
@@ -40,7 +40,7 @@ def checks_form() -> Json:
 
 def parse_checks(
     block: Json,
-    site: Site,
+    location: SourceLocation,
     resolve: Callable[[str], Path],
     problems: list[Problem],
     vet: Callable[[Check], None] = lambda _: None,
@@ -48,39 +48,41 @@ def parse_checks(
     """The checks in a block. `resolve` reads a path, and `vet` may refuse more than assertions do."""
     if not isinstance(block, dict):
         example = "such as {is_true: [field]}"
-        problems.append(site.problem(f"`{site.at[-1]}` must map operators to paths, {example}, but is {brief(block)}."))
+        problems.append(
+            location.problem(f"`{location.at[-1]}` must map operators to paths, {example}, but is {brief(block)}.")
+        )
         return ()
     checks = []
     for name, arguments in block.items():
         if name not in OPERATORS:
-            problems.append((site / name).problem(f"unknown operator '{name}'. {suggest(name, OPERATORS)}"))
+            problems.append((location / name).problem(f"unknown operator '{name}'. {suggest(name, OPERATORS)}"))
             continue
-        for step, text, operand in _entries(OPERATORS[name], arguments, site / name, problems):
+        for step, text, operand in _entries(OPERATORS[name], arguments, location / name, problems):
             try:
                 check = _check(name, resolve(text), _Operand(operand))
                 vet(check)
                 checks.append(check)
             except CheckError as error:
-                problems.append((site / name / step).problem(f"{name} on '{text}': {error}"))
+                problems.append((location / name / step).problem(f"{name} on '{text}': {error}"))
     return tuple(checks)
 
 
 def _entries(
-    op: Operator, arguments: Json, site: Site, problems: list[Problem]
+    op: Operator, arguments: Json, location: SourceLocation, problems: list[Problem]
 ) -> Iterator[tuple[str | int, str, Json]]:
     if arguments in (None, [], {}):
-        problems.append(site.problem(f"`{op.name}` is empty, so it checks nothing. Name a path, or remove it."))
+        problems.append(location.problem(f"`{op.name}` is empty, so it checks nothing. Name a path, or remove it."))
     elif op.takes == "nothing":
         paths = arguments if isinstance(arguments, list) else [arguments]
         if all(isinstance(path, str) for path in paths):
             yield from ((index, path, None) for index, path in enumerate(paths))
         else:
-            problems.append(site.problem(f"`{op.name}` takes a path or a list of paths, not {brief(arguments)}."))
+            problems.append(location.problem(f"`{op.name}` takes a path or a list of paths, not {brief(arguments)}."))
     elif isinstance(arguments, dict):
         yield from ((path, path, operand) for path, operand in arguments.items())
     else:
         form = f"{{path: {_OPERANDS[op.takes][0]}}}"
-        problems.append(site.problem(f"`{op.name}` takes {form}, not {brief(arguments)}."))
+        problems.append(location.problem(f"`{op.name}` takes {form}, not {brief(arguments)}."))
 
 
 class _Operand(str):
@@ -96,25 +98,25 @@ class _Operand(str):
 
 @lru_cache(maxsize=4096)
 def _check(name: str, path: Path, operand: _Operand) -> Check:
-    op, place = OPERATORS[name], path.place
-    if op.reads and not place.allows(*op.reads):
+    op, path_type = OPERATORS[name], path.path_type
+    if op.reads and not path_type.allows(*op.reads):
         advice = " For a part of a text, use `mentions_any` or `mentions_none`." if op.takes == "item" else ""
-        raise CheckError(f"the operator does not apply to this field, which is {place.type_words}.{advice}")
+        raise CheckError(f"the operator does not apply to this field, which is {path_type.type_words}.{advice}")
     if op.is_exact:
         _vet_exact(op, path, operand.value)
     elif op.takes != "nothing":
-        _VETS[op.takes](place, operand.value)
+        _VETS[op.takes](path_type, operand.value)
     return Check(op, path, operand.value)
 
 
 def _vet_exact(op: Operator, path: Path, operand: Json) -> None:
-    if path.steps == () and op.takes != "item" and path.place.allows("object", "array"):
+    if path.steps == () and op.takes != "item" and path.path_type.allows("object", "array"):
         raise CheckError("an exact match on the whole answer breaks at every rewording. Pin the fields that decide.")
-    place = path.place.item() if op.takes == "item" else path.place
-    if place.holds_prose:
+    path_type = path.path_type.item() if op.takes == "item" else path.path_type
+    if path_type.holds_prose:
         raise CheckError("an exact match on an x-prose field breaks at every rewording. Use `mentions_any`.")
     for value in _listed(operand) if op.takes == "values" else [operand]:
-        place.check_value(value)
+        path_type.check_value(value)
 
 
 def _listed(operand: Json) -> list[Json]:
@@ -125,8 +127,8 @@ def _listed(operand: Json) -> list[Json]:
     return operand
 
 
-def _vet_words(place: Place, operand: Json) -> None:
-    choices = place.item().choices if set(place.types) - {"null"} == {"array"} else place.choices
+def _vet_words(path_type: PathType, operand: Json) -> None:
+    choices = path_type.item().choices if set(path_type.types) - {"null"} == {"array"} else path_type.choices
     for text in _listed(operand):
         if not isinstance(text, str) or not text.strip():
             raise CheckError(f"{brief(text)} is not text to look for. Put a number in quotes.")
@@ -134,19 +136,19 @@ def _vet_words(place: Place, operand: Json) -> None:
             raise CheckError(f"no value of this field mentions {brief(text)}. {suggest(text, map(word, choices))}")
 
 
-def _vet_bound(place: Place, operand: Json) -> None:
+def _vet_bound(path_type: PathType, operand: Json) -> None:
     if not is_number(operand) and not moment(operand):
         raise CheckError(f"{brief(operand)} is neither a number nor an ISO date such as 2026-08-19.")
-    if not place.allows(*(("integer", "number") if is_number(operand) else ("string",))):
-        raise CheckError(f"{brief(operand)} cannot be compared with this field, which is {place.type_words}.")
+    if not path_type.allows(*(("integer", "number") if is_number(operand) else ("string",))):
+        raise CheckError(f"{brief(operand)} cannot be compared with this field, which is {path_type.type_words}.")
 
 
-def _vet_count(_: Place, operand: Json) -> None:
+def _vet_count(_: PathType, operand: Json) -> None:
     if kind(operand) != "integer" or operand < 0:
         raise CheckError(f"{brief(operand)} is not a whole number of 0 or more.")
 
 
-def _vet_pattern(place: Place, operand: Json) -> None:
+def _vet_pattern(path_type: PathType, operand: Json) -> None:
     if not isinstance(operand, str) or not operand:
         raise CheckError(f"{brief(operand)} is not a pattern. Write one as text.")
     if fault := pattern_fault(operand, searching=True):

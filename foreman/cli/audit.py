@@ -31,5 +31,5 @@ def audit(patterns: tuple[str, ...], tags: tuple[str, ...], strict: bool, as_jso
     if as_json:
         shell.print_json(audit_json(audits, findings))
     else:
-        shell.say(audit_lines(audits, findings))
+        shell.print_raw(audit_lines(audits, findings))
     return shell.EXIT_FAILED if strict and findings else 0

@@ -26,19 +26,19 @@ def check(models: tuple[str, ...], as_json: bool) -> None:
     """
     project, selection = Project.find(), Selection(models=models)
     providers = {project.settings.model(name).provider for name in models or project.settings.default_models}
-    groups, survey = load_jobs(project, selection, project.scenario_files)
-    contracts = project.contracts(survey.problems)
+    groups, loaded = load_jobs(project, selection, project.scenario_files)
+    contracts = project.contracts(loaded.problems)
     tested = {group[0].scenario.contract for group in groups}
-    survey.problems += _unreached_problems(project, [each for each in contracts if each not in tested], providers)
-    warnings = list(dict.fromkeys([*project.warnings, *_warnings(contracts, tested if not survey.problems else None)]))
+    loaded.problems += _unreached_problems(project, [each for each in contracts if each not in tested], providers)
+    warnings = list(dict.fromkeys([*project.warnings, *_warnings(contracts, tested if not loaded.problems else None)]))
     for warning in warnings:
         shell.warn(f"warning: {warning}")
-    verify(project, selection, survey)
+    verify(project, selection, loaded)
     if as_json:
-        counts = {"contracts": len(contracts), "scenarios": survey.scenarios}
+        counts = {"contracts": len(contracts), "scenarios": loaded.scenarios}
         shell.print_json({"format": 1, "ok": True, "problems": [], "warnings": list(map(vars, warnings)), **counts})
     else:
-        shell.tell(f"Valid: {count(len(contracts), 'contract')} and {count(survey.scenarios, 'scenario')}.")
+        shell.print_escaped(f"Valid: {count(len(contracts), 'contract')} and {count(loaded.scenarios, 'scenario')}.")
 
 
 def _unreached_problems(project: Project, untested: list[Contract], providers: set[str]) -> Iterator[Problem]:
@@ -65,6 +65,8 @@ def _warnings(contracts: list[Contract], tested: set[Contract] | None) -> Iterat
             )
         for shape in reachable([contract.answers.schema.shape]):
             if (name := shape.keywords.get("format")) and (meant := meant_format(name)):
-                yield (shape.site / "format").problem(f"the format '{name}' checks nothing. Did you mean '{meant}'?")
+                yield (shape.location / "format").problem(
+                    f"the format '{name}' checks nothing. Did you mean '{meant}'?"
+                )
         if tested is not None and contract not in tested:
             yield Problem(contract.file, None, "has no scenario.")

@@ -37,7 +37,7 @@ def diff(base: str | None, models: tuple[str, ...], as_json: bool, markdown: boo
     if as_json:
         shell.print_json(diff_json(found))
     else:
-        shell.say(diff_markdown(found) if markdown else diff_lines(found))
+        shell.print_raw(diff_markdown(found) if markdown else diff_lines(found))
 
 
 def _between_models(project: Project, first: str, second: str) -> Diff:

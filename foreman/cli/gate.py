@@ -33,12 +33,14 @@ def gate(contract: str, record: str, answer: str, as_json: bool) -> int:
     if as_json:
         shell.print_json({"format": 1} | decision.to_json())
     else:
-        shell.tell(one_line(f"{ruling(decision)}: {decision.because} {agreement(decision)}"))
+        shell.print_escaped(one_line(f"{ruling(decision)}: {decision.because} {agreement(decision)}"))
         for rule, facts, fired in decision.steps:
-            shell.tell(one_line(f"{rule.effect} rule {rule.name} {'fired' if fired else 'did not fire'}"))
-            shell.tell(*(f"  {_TRUTHS[fact.truth]:<8}{one_line(f'{fact.check}; it {fact.reading}')}" for fact in facts))
+            shell.print_escaped(one_line(f"{rule.effect} rule {rule.name} {'fired' if fired else 'did not fire'}"))
+            shell.print_escaped(
+                *(f"  {_TRUTHS[fact.truth]:<8}{one_line(f'{fact.check}; it {fact.reading}')}" for fact in facts)
+            )
         for violation in decision.violations:
-            shell.tell(f"off-contract: {one_line(violation)}")
+            shell.print_escaped(f"off-contract: {one_line(violation)}")
     return shell.EXIT_FAILED if decision.held else 0
 
 

@@ -47,12 +47,12 @@ def init(folder: Path, source: str | None) -> None:
         raise ForemanError(f"{os.path.relpath(contract)} is already there. Start from your own schema, with --from.")
     for path, text in files.items():
         if existing := _existing(path):
-            shell.tell(f"kept     {os.path.relpath(existing)}")
+            shell.print_escaped(f"kept     {os.path.relpath(existing)}")
         else:
             write_atomic(path, text.encode())
-            shell.tell(f"created  {os.path.relpath(path)}")
+            shell.print_escaped(f"created  {os.path.relpath(path)}")
     settings_file = settings.file if settings else "foreman.toml"
-    shell.tell(
+    shell.print_escaped(
         "",
         f"Next, choose a model in {settings_file} and edit {os.path.relpath(scenario)}. Then:",
         *([f"  cd {folder}"] if root != Path.cwd() else []),

@@ -33,8 +33,8 @@ def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     if as_json:
         shell.print_json({"format": 1, "dry_run": dry_run, "removed": names, "in_use": in_use})
         return
-    shell.tell(*names, f"{'Would remove' if dry_run else 'Removed'} {count(len(names), 'cassette')}.")
+    shell.print_escaped(*names, f"{'Would remove' if dry_run else 'Removed'} {count(len(names), 'cassette')}.")
     if in_use:
-        shell.tell(
+        shell.print_escaped(
             f"Kept {in_use:,} that scenarios still run on. First take the model out of `default_models` and `models`."
         )

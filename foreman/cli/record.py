@@ -124,9 +124,9 @@ def _show_plan(tasks: Sequence[Task], max_calls: int | None, as_json: bool) -> N
         return
     for entry in entries:
         amounts = f"{count(entry['calls'], 'call')}, about {entry['tokens']:,} tokens, cost {money(entry['cost_usd'])}"
-        shell.tell(f"{entry['reason']:<8} {entry['id']} on {entry['model']}: {amounts}")
+        shell.print_escaped(f"{entry['reason']:<8} {entry['id']} on {entry['model']}: {amounts}")
     priced = sum(entry["cost_usd"] or 0 for entry in entries)
     partly = f" ({money(priced)} for the models with a known price)" if cost is None and priced else ""
-    shell.tell(f"{count(calls, 'call')} would be made. Estimated cost: {money(cost)}{partly}.")
+    shell.print_escaped(f"{count(calls, 'call')} would be made. Estimated cost: {money(cost)}{partly}.")
     if max_calls is not None and calls > max_calls:
-        shell.tell(f"--max-calls would stop the run after {max_calls}.")
+        shell.print_escaped(f"--max-calls would stop the run after {max_calls}.")

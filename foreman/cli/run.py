@@ -75,7 +75,7 @@ def judge(
     if as_json:
         shell.print_document(result.to_json(**more_json))
     else:
-        shell.say(run_lines(result.rows, f"foreman record {replace(selection, shard=None)}"))
+        shell.print_raw(run_lines(result.rows, f"foreman record {replace(selection, shard=None)}"))
         if not no_report:
-            shell.tell(f"Pages: {os.path.relpath(project.settings.reports / 'index.html')}")
+            shell.print_escaped(f"Pages: {os.path.relpath(project.settings.reports / 'index.html')}")
     return 0 if result.ok else shell.EXIT_FAILED

@@ -1,16 +1,20 @@
 import click
 
-from foreman.checks.parsing import checks_form
+from foreman.checks.parsing import checks_schema
 from foreman.cli import shell
-from foreman.contract.loading import contract_form
+from foreman.contract.loading import contract_schema
 from foreman.files.values import Json
-from foreman.flows.session import ADVANCE_FORM
-from foreman.flows.worlds import WORLD_FORM
-from foreman.suite.scenario_form import scenario_form
+from foreman.flows.session import ADVANCE_SCHEMA
+from foreman.flows.worlds import WORLD_SCHEMA
+from foreman.suite.scenario_schema import scenario_schema
 
 
 def editor_schema(kind: str) -> Json:
-    forms = {"contract": contract_form(), "scenario": scenario_form(checks_form(), ADVANCE_FORM), "world": WORLD_FORM}
+    forms = {
+        "contract": contract_schema(),
+        "scenario": scenario_schema(checks_schema(), ADVANCE_SCHEMA),
+        "world": WORLD_SCHEMA,
+    }
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"Foreman {kind}"} | forms[kind]
 
 

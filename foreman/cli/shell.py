@@ -48,7 +48,7 @@ def _complain(error: Exception, as_json: bool) -> int:
     else:
         message = f"Foreman has a bug: {error!r}. Please report it, with what FOREMAN_TRACEBACK=1 prints."
     if problems:
-        say(
+        print_raw(
             [
                 *(printable(str(problem)).replace("\n", "\\n") for problem in problems),
                 "",
@@ -63,19 +63,19 @@ def _complain(error: Exception, as_json: bool) -> int:
     return EXIT_INVALID
 
 
-def say(lines: Iterable[str], *, err: bool = False) -> None:
+def print_raw(lines: Iterable[str], *, err: bool = False) -> None:
     """Print lines that are already safe for a terminal."""
     stream = sys.stderr if err else sys.stdout
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     click.echo("\n".join(lines), file=stream, color=coloured)
 
 
-def tell(*lines: str) -> None:
-    say(map(printable, lines))
+def print_escaped(*lines: str) -> None:
+    print_raw(map(printable, lines))
 
 
 def warn(*lines: str) -> None:
-    say(map(printable, lines), err=True)
+    print_raw(map(printable, lines), err=True)
 
 
 def print_json(document: Json) -> None:

@@ -37,9 +37,9 @@ def show(scenario_id: str, model: str | None, as_json: bool) -> None:
         sent = {"instruction": prompt.instruction, "message": prompt.message, "response_schema": prompt.schema}
         shell.print_json(names | sent | {"attachments": attachments})
         return
-    shell.tell("── System instruction ──", prompt.instruction, "", "── Message ──", prompt.message, "")
+    shell.print_escaped("── System instruction ──", prompt.instruction, "", "── Message ──", prompt.message, "")
     if attachments:
-        shell.tell(
+        shell.print_escaped(
             "── Attachments ──", *("{name} ({media_type}, {bytes:,} bytes)".format(**item) for item in attachments), ""
         )
-    shell.tell(f"── Response schema, for {job.model.provider} ──", pretty(prompt.schema))
+    shell.print_escaped(f"── Response schema, for {job.model.provider} ──", pretty(prompt.schema))

@@ -6,7 +6,7 @@ from foreman.files.document import load
 from foreman.files.errors import ForemanError
 from foreman.files.roots import find_root
 from foreman.files.values import Json
-from foreman.flows.tools import Desk
+from foreman.flows.tools import ToolDispatcher
 from foreman.flows.world import World
 from foreman.flows.worlds import DEFAULT_WORLD, find_world
 from foreman.suite.settings import find_settings
@@ -39,14 +39,14 @@ def play(file: str, name: str) -> None:
     document = load(file, file)
     if not isinstance(document.data, list):
         raise document.root.error('must hold a list of calls: [{"tool": "world_status", "arguments": {}}].')
-    desk = Desk(_world(name))
-    shell.print_json([_reply(desk, call) for call in document.data])
+    dispatcher = ToolDispatcher(_world(name))
+    shell.print_json([_reply(dispatcher, call) for call in document.data])
 
 
-def _reply(desk: Desk, call: Json) -> Json:
+def _reply(dispatcher: ToolDispatcher, call: Json) -> Json:
     if not isinstance(call, dict) or "tool" not in call or call.keys() - {"tool", "arguments"}:
         return {"error": {"kind": "invalid_request", "message": 'A call is an object with "tool" and "arguments".'}}
-    return desk.call(call["tool"], call.get("arguments"))
+    return dispatcher.call(call["tool"], call.get("arguments"))
 
 
 @shell.command

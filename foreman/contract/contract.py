@@ -32,18 +32,18 @@ _STOP_WORDS = {
 }
 
 
-class Reading(NamedTuple):
+class ParsedAnswer(NamedTuple):
     """A reply held against the contract. `reason` says how it is off-contract, if it is."""
 
     answer: Json  # as the model wrote it
-    settled: Json  # with the optional fields that it left out as null
+    nulls_filled: Json  # with the optional fields that it left out as null
     reason: str | None
     violations: list[str]
-    bare: Json = None  # with the optional fields that it wrote as null left out
+    nulls_dropped: Json = None  # with the optional fields that it wrote as null left out
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class AnswerValidator:
     """Which answers conform."""
 
     schema: Schema
@@ -51,18 +51,20 @@ class Answers:
     world: "World | None" = None
     model: "type[BaseModel] | None" = None
 
-    def read(self, answer: Json) -> Reading:
+    def read(self, answer: Json) -> ParsedAnswer:
         if fault := not_json(answer):
-            return Reading(answer, None, "schema", [f"the answer holds {fault}"])
-        bare, full, unmet = self.schema.settle(answer)
-        found = [] if self.world else self.schema.violations(bare) or unmet
+            return ParsedAnswer(answer, None, "schema", [f"the answer holds {fault}"])
+        nulls_dropped, nulls_filled, unmet = self.schema.null_forms(answer)
+        found = [] if self.world else self.schema.violations(nulls_dropped) or unmet
         if self.validators and not found:
-            found = self.validators(bare)
-        return Reading(answer, full, "schema" if found else None, [str(violation) for violation in found], bare)
+            found = self.validators(nulls_dropped)
+        return ParsedAnswer(
+            answer, nulls_filled, "schema" if found else None, [str(violation) for violation in found], nulls_dropped
+        )
 
     def conform(self, answer: Json) -> tuple[Json, list[str]]:
         reading = self.read(answer)
-        return reading.settled, reading.violations
+        return reading.nulls_filled, reading.violations
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,7 +75,7 @@ class Contract:
     file: str
     path: Path | None
     description: str
-    answers: Answers
+    answers: AnswerValidator
     record_schema: Schema | None = None
     optional_gate: Gate | None = None
     _posted: dict[str, Json] = field(default_factory=dict)
@@ -140,19 +142,21 @@ class Contract:
             raise ForemanError(f"{self.file} has no Gate to decide with. Add `x-gate` to it.")
         return self.optional_gate
 
-    def read(self, reply: Reply) -> Reading:
+    def read(self, reply: Reply) -> ParsedAnswer:
         """The answer in a reply. How the reply ended counts before its text, and nothing is repaired."""
         if reply.stop:
             thinking = reply.usage.thinking if reply.stop == "cut-off" else None
             spent = f" (thinking took {count(thinking, 'token')})" if thinking else ""
-            return Reading(None, None, reply.stop, [f"{_STOP_WORDS[reply.stop]}{spent}: {reply.words}"])
+            return ParsedAnswer(None, None, reply.stop, [f"{_STOP_WORDS[reply.stop]}{spent}: {reply.words}"])
         try:
             answer = parse_json(reply.text, "the reply")
         except InvalidFileError as error:
             found = error.problems[0].message.partition(". ")[0]  # the advice that follows is for a file's author
-            return Reading(None, None, "not-json", [f"The reply {found}"])
+            return ParsedAnswer(None, None, "not-json", [f"The reply {found}"])
         if is_wrapped(self.answers.schema.shape):
             if not isinstance(answer, dict) or answer.keys() != {WRAPPER}:
-                return Reading(answer, None, "schema", [f'the answer must be an object with the one key "{WRAPPER}"'])
+                return ParsedAnswer(
+                    answer, None, "schema", [f'the answer must be an object with the one key "{WRAPPER}"']
+                )
             answer = answer[WRAPPER]
         return self.answers.read(answer)

@@ -146,7 +146,7 @@ def truth_of(check: Check, value: Json) -> bool | None:
     """A rule's check on a value that is there: true, false, or unknown."""
     if value is None:
         return check.op.holds(None, None) if check.op.is_presence else None
-    types = check.path.place.types
+    types = check.path.path_type.types
     if kind(value) == "other" or (types and not has_type(value, types)):
         return None
     try:

@@ -5,72 +5,72 @@ from dataclasses import replace
 
 from foreman.checks.assertions import Check
 from foreman.checks.parsing import parse_checks
+from foreman.checks.path_types import CheckError
 from foreman.checks.paths import Path, parse_path
-from foreman.checks.places import CheckError
 from foreman.contract.gate import Effect, Gate, Rule, reads_record
-from foreman.files.document import Site
+from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem
-from foreman.files.forms import TEXT, Form, about, closed, mapping_of
+from foreman.files.file_schema import TEXT, FileSchema, closed, described_as, mapping_of
 from foreman.files.values import Json
 from foreman.schemas.schema import Schema
 
 
-def gate_form(checks: Json = None) -> Json:
+def gate_schema(checks: Json = None) -> Json:
     rule = closed(
         {
-            "because": about("Say why, for the person who reads the decision.", TEXT),
-            "when": about("Give the checks on `record.…` and `answer.…` that make the rule fire.", checks),
+            "because": described_as("Say why, for the person who reads the decision.", TEXT),
+            "when": described_as("Give the checks on `record.…` and `answer.…` that make the rule fire.", checks),
         },
         "because",
         "when",
     )
     return closed(
         {
-            "recommendation": about("The answer's boolean field in which true means hold.", TEXT),
-            "hold": about("Rules by name. One fires unless one of its checks is false.", mapping_of(rule)),
-            "release": about("Rules by name. One fires only if all its checks are true.", mapping_of(rule)),
+            "recommendation": described_as("The answer's boolean field in which true means hold.", TEXT),
+            "hold": described_as("Rules by name. One fires unless one of its checks is false.", mapping_of(rule)),
+            "release": described_as("Rules by name. One fires only if all its checks are true.", mapping_of(rule)),
         }
     )
 
 
-_FORM = Form(closed({"x-gate": gate_form()}))
+_FILE_SCHEMA = FileSchema(closed({"x-gate": gate_schema()}))
 
 
 def parse_gate(
     data: Json,
-    site: Site,
+    location: SourceLocation,
     record: Schema,
     answer: Schema,
     conform: Callable[[Json], tuple[Json, list[str]]],
     problems: list[Problem],
 ) -> Gate:
-    problems += _FORM.problems({"x-gate": data}, site.document.root)
+    problems += _FILE_SCHEMA.problems({"x-gate": data}, location.document.root)
     data = data if isinstance(data, dict) else {}
-    recommendation = _recommendation(data.get("recommendation"), site / "recommendation", answer, problems)
+    recommendation = _recommendation(data.get("recommendation"), location / "recommendation", answer, problems)
 
     def rules(effect: Effect) -> tuple[Rule, ...]:
         named = data[effect] if isinstance(data.get(effect), dict) else {}
         return tuple(
-            _rule(name, effect, rule, site / effect / name, _resolver(record, answer, recommendation), problems)
+            _rule(name, effect, rule, location / effect / name, _resolver(record, answer, recommendation), problems)
             for name, rule in named.items()
             if isinstance(rule, dict) and "when" in rule
         )
 
     holds, releases = rules("hold"), rules("release")
     for name in {rule.name for rule in holds} & {rule.name for rule in releases}:
-        problems.append((site / "release" / name).problem(f"'{name}' also names a hold rule. Rename one."))
+        problems.append((location / "release" / name).problem(f"'{name}' also names a hold rule. Rename one."))
     return Gate(holds, releases, recommendation, record, conform)
 
 
-def _recommendation(text: Json, site: Site, answer: Schema, problems: list[Problem]) -> Path | None:
+def _recommendation(text: Json, location: SourceLocation, answer: Schema, problems: list[Problem]) -> Path | None:
     if not isinstance(text, str):
         return None
     try:
         path = parse_path(text if text in answer.shape.fields else text.removeprefix("answer."), answer.shape)
-        if path.steps is None or set(path.place.types) - {"null"} != {"boolean"}:
+        if path.steps is None or set(path.path_type.types) - {"null"} != {"boolean"}:
             raise CheckError("it must name one boolean field, in which true means hold.")
     except CheckError as error:
-        problems.append(site.problem(f"recommendation '{text}': {error}"))
+        problems.append(location.problem(f"recommendation '{text}': {error}"))
         return None
     return path
 
@@ -82,7 +82,7 @@ def _resolver(record: Schema, answer: Schema, recommendation: Path | None) -> Ca
             raise CheckError("a rule reads a plain path that starts with `record.` or `answer.`, never JSONPath.")
         path = parse_path(rest or "$", (record if source == "record" else answer).shape)
         steps = path.steps or ()
-        if source == "record" and not path.place.types:
+        if source == "record" and not path.path_type.types:
             raise CheckError("x-record does not declare this with a type. Declare it, so that a slip cannot pass.")
         if source == "answer" and recommendation and (recommendation.steps or ())[: len(steps)] == steps:
             raise CheckError("a rule may not read the recommendation. The model recommends; the Gate decides.")
@@ -92,16 +92,21 @@ def _resolver(record: Schema, answer: Schema, recommendation: Path | None) -> Ca
 
 
 def _rule(
-    name: str, effect: Effect, data: Json, site: Site, resolve: Callable[[str], Path], problems: list[Problem]
+    name: str,
+    effect: Effect,
+    data: Json,
+    location: SourceLocation,
+    resolve: Callable[[str], Path],
+    problems: list[Problem],
 ) -> Rule:
     before = len(problems)
-    checks = parse_checks(data["when"], site / "when", resolve, problems, _vet)
+    checks = parse_checks(data["when"], location / "when", resolve, problems, _vet)
     if len(problems) == before:
         if not checks:
-            problems.append(site.problem(f"the rule '{name}' is empty. Give it a check, or remove it."))
+            problems.append(location.problem(f"the rule '{name}' is empty. Give it a check, or remove it."))
         elif effect == "release" and not any(map(reads_record, checks)):
             found = f"the release rule '{name}' reads nothing from the record, so the model alone could release"
-            problems.append(site.problem(f"{found}. Add a check on `record.…`."))
+            problems.append(location.problem(f"{found}. Add a check on `record.…`."))
     return Rule(name, effect, str(data.get("because", "")).strip(), checks)
 
 

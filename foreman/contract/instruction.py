@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from foreman.files.values import Json, inline, word
 from foreman.providers.lowering import POSTED_FORMATS, WRAPPER, is_wrapped
-from foreman.schemas.dialect import Modern
+from foreman.schemas.drafts import NormalizedSchema
 from foreman.schemas.schema import Schema, condition_words
 from foreman.schemas.shape import Shape
 
@@ -33,7 +33,7 @@ def instruction(description: str, body: str) -> str:
 
 
 def field_lines(schema: Schema) -> str:
-    writer, shape = _Writer(schema.modern, {}), schema.shape
+    writer, shape = _Writer(schema.normalized, {}), schema.shape
     if is_wrapped(shape):
         return "\n".join(writer.entry(WRAPPER, shape, "required", "", described=False))
     writer.seen[shape] = "the whole answer"
@@ -41,8 +41,8 @@ def field_lines(schema: Schema) -> str:
 
 
 class _Writer:
-    def __init__(self, modern: Modern, seen: dict[Shape, str]) -> None:
-        self.modern = modern
+    def __init__(self, normalized: NormalizedSchema, seen: dict[Shape, str]) -> None:
+        self.normalized = normalized
         self.seen = seen
 
     def entry(self, name: str, shape: Shape, need: str, indent: str, *, described: bool = True) -> Iterator[str]:
@@ -67,18 +67,18 @@ class _Writer:
 
     def below(self, name: str, shape: Shape, indent: str, sentences: list[str]) -> Iterator[str]:
         """The lines under a field. A shape that holds itself is written once, and referred to after that."""
-        for own in dict.fromkeys([shape, *shape.solid] if len(shape.solid) == 1 else [shape]):
+        for own in dict.fromkeys([shape, *shape.non_null_options] if len(shape.non_null_options) == 1 else [shape]):
             if own in self.seen:
                 sentences.append(f"Shaped like {self.seen[own]}.")
                 return
             if own.recursive:
                 self.seen[own] = name
-        if len(shape.solid) > 1:
-            if any(leaf.children() or leaf.keywords or leaf.rules for leaf in shape.solid):
-                for number, leaf in enumerate(shape.solid, 1):
+        if len(shape.non_null_options) > 1:
+            if any(leaf.children() or leaf.keywords or leaf.rules for leaf in shape.non_null_options):
+                for number, leaf in enumerate(shape.non_null_options, 1):
                     yield from self.entry(f"{name}, option {number}", leaf, "", indent)
             return
-        for leaf in shape.solid:
+        for leaf in shape.non_null_options:
             yield from self.members(leaf, indent)
             for number, item in enumerate(leaf.prefix, 1):
                 yield from self.entry(f"item {number}", item, "", indent)
@@ -99,7 +99,7 @@ class _Writer:
             yield f"Format: {shape.note('format')}."
         if patterns := shape.note("keyPatterns"):
             yield f"Keys match {' or '.join(patterns)}."
-        for rule in shape.solid[0].rules if len(shape.solid) == 1 else ():
+        for rule in shape.non_null_options[0].rules if len(shape.non_null_options) == 1 else ():
             yield from self.rule(rule)
         if examples := shape.note("examples"):
             yield f"Example{'s' * (len(examples) > 1)}: {', '.join(map(inline, examples))}."
@@ -120,14 +120,14 @@ class _Writer:
             return [self.spelt_out(item, depth) for item in node]
         if not isinstance(node, dict):
             return node
-        refers = isinstance(node.get("$ref"), str) and node["$ref"].removeprefix("#/$defs/") in self.modern.defs
-        target = self.spelt_out(self.modern.target(node), depth - 1) if refers and depth else {}
+        refers = isinstance(node.get("$ref"), str) and node["$ref"].removeprefix("#/$defs/") in self.normalized.defs
+        target = self.spelt_out(self.normalized.target(node), depth - 1) if refers and depth else {}
         dropped = ("x-prose", "x-required-when", *["$ref"] * refers)
         return target | {key: self.spelt_out(item, depth) for key, item in node.items() if key not in dropped}
 
 
 def _has_own_words(item: Shape) -> bool:
-    return bool(item.note("description")) and not any(leaf.fields for leaf in item.solid)
+    return bool(item.note("description")) and not any(leaf.fields for leaf in item.non_null_options)
 
 
 def _condition(shape: Shape, description: str) -> list[str]:
@@ -142,7 +142,7 @@ def _type_words(shape: Shape, depth: int = 0) -> str:
     if values and not (len(values) == 2 and all(isinstance(value, bool) for value in values)):
         return f"one of {' | '.join(map(word, values))}"
     words = []
-    for leaf in shape.solid:
+    for leaf in shape.non_null_options:
         if leaf.enum is not None and leaf is not shape and not values:
             words.append(_type_words(leaf))
             continue

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from foreman.files.document import Site
+from foreman.files.document import SourceLocation
 from foreman.files.errors import ForemanError, suggest
 from foreman.files.values import Json, compact
 from foreman.schemas.schema import Violation
@@ -14,28 +14,28 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 
-def import_model(reference: Json, root: Path, site: Site) -> "type[BaseModel]":
+def import_model(reference: Json, root: Path, location: SourceLocation) -> "type[BaseModel]":
     """The class that `package.module:Class` names, looked for in the project before the environment."""
     module_name, _, name = str(reference).partition(":")
     if not name or not all(part.isidentifier() for part in (*module_name.split("."), *name.split("."))):
-        raise site.error(f"a pydantic model is named as package.module:Class, not '{reference}'.")
+        raise location.error(f"a pydantic model is named as package.module:Class, not '{reference}'.")
     folders = [str(folder) for folder in (root, root / "src") if str(folder) not in sys.path]
     sys.path[:0] = folders
     try:
         found: Json = import_module(module_name)
     except (Exception, SystemExit) as error:  # the user's own code, which may raise anything
         advice = "Install Foreman in the environment where it can be imported."
-        raise site.error(f"importing {module_name} failed ({type(error).__name__}: {error}). {advice}") from None
+        raise location.error(f"importing {module_name} failed ({type(error).__name__}: {error}). {advice}") from None
     finally:
         for folder in folders:
             sys.path.remove(folder)
     for part in name.split("."):
         if not hasattr(found, part):
             classes = [key for key, value in vars(found).items() if isinstance(value, type)]
-            raise site.error(f"{module_name} has no '{name}'. {suggest(part, classes)}")
+            raise location.error(f"{module_name} has no '{name}'. {suggest(part, classes)}")
         found = getattr(found, part)
     if not _is_model(found):
-        raise site.error(f"{reference} is not a subclass of pydantic.BaseModel.")
+        raise location.error(f"{reference} is not a subclass of pydantic.BaseModel.")
     return found  # type: ignore[no-any-return]
 
 

@@ -30,21 +30,21 @@ class Document:
         return dict(reversed(list(_LINES[self.syntax](self.text)))) if self.text else {}
 
     @property
-    def root(self) -> "Site":
-        return Site(self, ())
+    def root(self) -> "SourceLocation":
+        return SourceLocation(self, ())
 
 
-class Site(NamedTuple):
+class SourceLocation(NamedTuple):
     """A place in a document: `document.root / "expect" / 0`."""
 
     document: Document
     at: Steps
 
-    def __truediv__(self, step: str | int) -> "Site":
-        return Site(self.document, (*self.at, step))
+    def __truediv__(self, step: str | int) -> "SourceLocation":
+        return SourceLocation(self.document, (*self.at, step))
 
-    def below(self, steps: Steps | list[str | int]) -> "Site":
-        return Site(self.document, (*self.at, *steps))
+    def below(self, steps: Steps | list[str | int]) -> "SourceLocation":
+        return SourceLocation(self.document, (*self.at, *steps))
 
     def problem(self, message: str) -> Problem:
         lines, at = self.document.lines, self.at

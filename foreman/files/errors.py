@@ -61,7 +61,7 @@ def suggest(word: str, names: Iterable[str]) -> str:
     return f"Choose from: {', '.join(known[:24])}{more}."
 
 
-def is_slip(word: str, name: str) -> bool:
+def is_typo(word: str, name: str) -> bool:
     """Whether `word` is `name` mistyped: in another case, or with one letter added, lost, changed or swapped."""
     if word == name:
         return False

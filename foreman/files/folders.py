@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foreman.files.document import SUFFIXES
-from foreman.files.errors import is_slip
+from foreman.files.errors import is_typo
 
 _BACKUPS = ("~", "#", ".bak", ".orig", ".rej", ".swp", ".swo", ".tmp", ".old", ".save", ":zone.identifier")
 _NOTES = ("readme", "license", "licence", "notice", "makefile", "codeowners")
@@ -84,4 +84,4 @@ def _is_near_miss(name: str) -> bool:
     if any(f".{suffix.strip()}" in (*SUFFIXES, ".toml") for suffix in suffixes):
         return True
     last = suffixes[-1]
-    return last != "xml" and (not last or any(is_slip(last, suffix[1:]) for suffix in SUFFIXES))
+    return last != "xml" and (not last or any(is_typo(last, suffix[1:]) for suffix in SUFFIXES))

@@ -27,7 +27,7 @@ def write_atomic(path: str | Path, content: bytes, *, durable: bool = False) -> 
         raise
 
 
-def probe(folder: Path) -> None:
+def check_writable(folder: Path) -> None:
     """Raise now if the folder cannot be written to, before work is done whose result would have nowhere to go."""
     import tempfile
 

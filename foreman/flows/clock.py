@@ -6,7 +6,7 @@ from foreman.files.values import Json
 
 DAY = 24 * 60
 PATTERN = "^([01][0-9]|2[0-3]):[0-5][0-9]$"
-TIME_FORM = {"type": "string", "pattern": PATTERN, "patternErrorMessage": 'must be a time of day such as "21:30"'}
+TIME_SCHEMA = {"type": "string", "pattern": PATTERN, "patternErrorMessage": 'must be a time of day such as "21:30"'}
 
 
 def is_time(text: Json) -> bool:

@@ -17,7 +17,7 @@ def outcome(status: str = "success", error: Json = None) -> Json:
 
 
 @dataclass(frozen=True)
-class Run:
+class FlowRun:
     outcome: Json
     steps: list[Json] | None = None  # None when nothing ran
     output: Json = None
@@ -40,7 +40,7 @@ def _summary(step: Json) -> Json:
     return {key: "<omitted>" if key == "output" and long else value for key, value in step.items() if key != "input"}
 
 
-def execute(flow: Json, building: Building, given: dict[str, Json]) -> Run:
+def execute(flow: Json, building: Building, given: dict[str, Json]) -> FlowRun:
     inputs = {field["name"]: given.get(field["name"]) for field in (flow.get("input") or {}).get("fields", [])}
     execution = _Execution(building)
     scope = {"input": inputs, "steps": execution.finished, "world": building.surroundings}
@@ -48,10 +48,10 @@ def execute(flow: Json, building: Building, given: dict[str, Json]) -> Run:
         execution.steps(flow["steps"], scope, "")
         output = {key: evaluate(expression, scope) for key, expression in (flow.get("output") or {}).items()}
     except StepError as error:
-        return Run(
+        return FlowRun(
             outcome("partial", {"code": error.code, "message": str(error), "step": execution.failed}), execution.trace
         )
-    return Run(outcome(), execution.trace, output or None)
+    return FlowRun(outcome(), execution.trace, output or None)
 
 
 class _Execution:

@@ -8,12 +8,12 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from foreman.files.values import compact
-from foreman.flows.tools import TOOLS, Desk
+from foreman.flows.tools import TOOLS, ToolDispatcher
 from foreman.flows.world import World
 
 
 def serve(world: World, version: str) -> None:
-    desk = Desk(world)
+    dispatcher = ToolDispatcher(world)
 
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
         tools = [
@@ -24,7 +24,7 @@ def serve(world: World, version: str) -> None:
 
     async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            reply = desk.call(params.name, params.arguments)
+            reply = dispatcher.call(params.name, params.arguments)
         except Exception as error:  # one call's fault must not end the client's session
             reply = {"error": {"kind": "internal", "message": repr(error)}}
         text = types.TextContent(type="text", text=compact(reply))

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from foreman.files.errors import suggest
-from foreman.files.forms import TEXT, about, closed
+from foreman.files.file_schema import TEXT, closed, described_as
 from foreman.files.values import Json
 from foreman.flows.building import Building
-from foreman.flows.clock import DAY, TIME_FORM, to_minutes, to_time
-from foreman.flows.execution import Run, execute, outcome
+from foreman.flows.clock import DAY, TIME_SCHEMA, to_minutes, to_time
+from foreman.flows.execution import FlowRun, execute, outcome
 from foreman.flows.expressions import StepError
 from foreman.flows.validation import input_diagnostics, validate
 from foreman.flows.world import World
@@ -17,15 +17,15 @@ from foreman.flows.world import World
 KEPT_RUNS = 1000
 MAX_AUTOMATIONS = 100
 MAX_ADVANCE = 7 * DAY
-ADVANCE_FORM = closed(
+ADVANCE_SCHEMA = closed(
     {
-        "to_time": about("Move the clock forward to this time, past midnight if need be.", TIME_FORM),
-        "minutes": about("Move the clock forward by this much.", {"type": "integer", "minimum": 0}),
-        "fire_event": about("<device>.<event>, raised after the clock has moved.", TEXT),
-        "set_occupancy": about(
+        "to_time": described_as("Move the clock forward to this time, past midnight if need be.", TIME_SCHEMA),
+        "minutes": described_as("Move the clock forward by this much.", {"type": "integer", "minimum": 0}),
+        "fire_event": described_as("<device>.<event>, raised after the clock has moved.", TEXT),
+        "set_occupancy": described_as(
             "How many people are inside, from before the clock moves.", {"type": "integer", "minimum": 0}
         ),
-        "remove_device": about("Take a device out of the catalog, before the clock moves.", TEXT),
+        "remove_device": described_as("Take a device out of the catalog, before the clock moves.", TEXT),
     }
 )
 
@@ -50,7 +50,7 @@ class Firing(NamedTuple):
 
     ref: str
     run_id: str
-    run: Run
+    run: FlowRun
     time: str
     cause: str
 
@@ -62,7 +62,7 @@ class Firing(NamedTuple):
 class Session:
     building: Building
     automations: list[Automation] = field(default_factory=list)
-    runs: deque[tuple[str, Run]] = field(default_factory=lambda: deque(maxlen=KEPT_RUNS))
+    runs: deque[tuple[str, FlowRun]] = field(default_factory=lambda: deque(maxlen=KEPT_RUNS))
     run_count: int = 0
 
     @classmethod
@@ -73,7 +73,7 @@ class Session:
     def world(self) -> World:
         return self.building.world
 
-    def number(self, run: Run, *, keep: bool = True) -> str:
+    def number(self, run: FlowRun, *, keep: bool = True) -> str:
         self.run_count += 1
         run_id = f"run_{self.run_count:04}"
         if keep:
@@ -82,22 +82,22 @@ class Session:
 
     def run(
         self, flow: Json, mode: str, given: dict[str, Json], *, test_run: bool = False, expected: str | None = None
-    ) -> Run:
+    ) -> FlowRun:
         if expected is not None and expected != self.world.catalog_version:
             message = f"The catalog is now {self.world.catalog_version}. Read it again, and validate the flow again."
-            return Run(outcome("catalog_drift", {"code": "catalog_drift", "message": message}))
+            return FlowRun(outcome("catalog_drift", {"code": "catalog_drift", "message": message}))
         if diagnostics := validate(flow, self.world, mode).diagnostics or input_diagnostics(flow, given):
             error = {
                 "code": "validation_error",
                 "message": "The flow is not valid, and nothing ran. See `diagnostics`.",
             }
-            return Run(outcome("validation_error", error), diagnostics=tuple(diagnostics))
+            return FlowRun(outcome("validation_error", error), diagnostics=tuple(diagnostics))
         if test_run or mode == "immediate":
             return execute(flow, self.building.copy() if test_run else self.building, given)
         if len(self.automations) >= MAX_AUTOMATIONS:
             raise RequestError("bounds_exceeded", f"The world holds its limit of {MAX_AUTOMATIONS} automations.")
         self.automations.append(Automation(f"auto_{len(self.automations) + 1:03}", flow, given))
-        return Run(outcome(), output={"ref": self.automations[-1].ref, "trigger": flow["trigger"]})
+        return FlowRun(outcome(), output={"ref": self.automations[-1].ref, "trigger": flow["trigger"]})
 
     def status(self) -> Json:
         return self.building.surroundings | {
@@ -148,7 +148,7 @@ class Session:
 def world_after(world: World, step: dict[str, Json]) -> World:
     """The catalog once a step has been carried out. Raises if the step names what is not there."""
     if not step:
-        raise RequestError("invalid_request", f"Give at least one of: {', '.join(ADVANCE_FORM['properties'])}.")
+        raise RequestError("invalid_request", f"Give at least one of: {', '.join(ADVANCE_SCHEMA['properties'])}.")
     if "to_time" in step and "minutes" in step:
         raise RequestError("invalid_request", "Give `to_time` or `minutes`, not both.", "minutes")
     if step.get("minutes", 0) > MAX_ADVANCE:

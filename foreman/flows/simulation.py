@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from foreman.files.document import Document
-from foreman.files.forms import closed, list_of
+from foreman.files.file_schema import closed, list_of
 from foreman.files.values import Json, distinct
 from foreman.flows.checking import declared_type
 from foreman.flows.session import Firing, RequestError, Session

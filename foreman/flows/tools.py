@@ -6,18 +6,18 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from foreman.files.errors import suggest
-from foreman.files.forms import FLAG, TEXT, Form, about, closed
+from foreman.files.file_schema import FLAG, TEXT, FileSchema, closed, described_as
 from foreman.files.values import Json, not_json
 from foreman.flows.execution import TRACE_LEVELS
 from foreman.flows.guides import LANGUAGE, guides
-from foreman.flows.session import ADVANCE_FORM, KEPT_RUNS, RequestError, Session
+from foreman.flows.session import ADVANCE_SCHEMA, KEPT_RUNS, RequestError, Session
 from foreman.flows.validation import validate
 from foreman.flows.world import World
 
 _PAGE = 50
 
 
-class Desk:
+class ToolDispatcher:
     """Takes calls for one fresh world."""
 
     def __init__(self, world: World) -> None:
@@ -124,8 +124,8 @@ class Desk:
 
 class Tool(NamedTuple):
     description: str
-    form: Form
-    handle: Callable[[Desk, Json], Json]
+    form: FileSchema
+    handle: Callable[[ToolDispatcher, Json], Json]
 
 
 def _checked(tool: Tool, arguments: Json) -> Json:
@@ -154,54 +154,64 @@ def _matches(entry: Json, query: Json) -> bool:
     return tagged and query.get("kind", entry["kind"]) == entry["kind"] and query.get("q", "").casefold() in text
 
 
-_LANGUAGE = about(f"{LANGUAGE}, the default.", TEXT)
-_FLOW = about("Give the flow, as the guide `language` describes it.", {"type": "object"})
-_LEVEL = about("How much of the trace to return. Default: full.", {"enum": list(TRACE_LEVELS)})
+_LANGUAGE = described_as(f"{LANGUAGE}, the default.", TEXT)
+_FLOW = described_as("Give the flow, as the guide `language` describes it.", {"type": "object"})
+_LEVEL = described_as("How much of the trace to return. Default: full.", {"enum": list(TRACE_LEVELS)})
 _CATALOG = {
     "language": _LANGUAGE,
     "verb": {"enum": ["list", "get"]},
     "id": TEXT,
     "kind": TEXT,
     "tag": TEXT,
-    "q": about("Text to search for.", {"type": "string"}),
+    "q": described_as("Text to search for.", {"type": "string"}),
     "cursor": {"type": "string", "pattern": "^[0-9]{1,9}$", "patternErrorMessage": "must be a `next_cursor`"},
     "limit": {"type": "integer", "minimum": 1},
 }
 _RUN = {
     "flow": _FLOW,
-    "mode": about("Give immediate to run it now, or deploy to install its trigger.", {"enum": ["immediate", "deploy"]}),
-    "test_run": about("Run the steps on a copy of the world, and install nothing.", FLAG),
+    "mode": described_as(
+        "Give immediate to run it now, or deploy to install its trigger.", {"enum": ["immediate", "deploy"]}
+    ),
+    "test_run": described_as("Run the steps on a copy of the world, and install nothing.", FLAG),
     "input": {"type": "object"},
-    "expected_catalog_version": about("Refuse to run if the catalog has changed since.", TEXT),
+    "expected_catalog_version": described_as("Refuse to run if the catalog has changed since.", TEXT),
     "trace_level": _LEVEL,
     "idempotency_key": TEXT,
-    "store": about("Keep the run for trace_run. Default: true.", FLAG),
+    "store": described_as("Keep the run for trace_run. Default: true.", FLAG),
 }
 TOOLS = {
     "pilotage_manifest": Tool(
-        "Start here: the language, and the calls that serve it.", Form(closed({})), Desk.manifest
+        "Start here: the language, and the calls that serve it.", FileSchema(closed({})), ToolDispatcher.manifest
     ),
     "pilotage_get_guide": Tool(
-        "List the guides, or read one by id.", Form(closed({"language": _LANGUAGE, "id": TEXT})), Desk.guide
+        "List the guides, or read one by id.",
+        FileSchema(closed({"language": _LANGUAGE, "id": TEXT})),
+        ToolDispatcher.guide,
     ),
     "pilotage_catalog": Tool(
-        "List, search or get the devices that a flow may call.", Form(closed(_CATALOG)), Desk.catalog
+        "List, search or get the devices that a flow may call.", FileSchema(closed(_CATALOG)), ToolDispatcher.catalog
     ),
     "validate_flow": Tool(
         "Check a flow, with no effects: diagnostics, or its plan and risk.",
-        Form(closed({"flow": _FLOW}, "flow")),
-        Desk.validate_flow,
+        FileSchema(closed({"flow": _FLOW}, "flow")),
+        ToolDispatcher.validate_flow,
     ),
-    "run_flow": Tool("Run a flow now, deploy it, or test-run it.", Form(closed(_RUN, "flow", "mode")), Desk.run_flow),
+    "run_flow": Tool(
+        "Run a flow now, deploy it, or test-run it.", FileSchema(closed(_RUN, "flow", "mode")), ToolDispatcher.run_flow
+    ),
     "trace_run": Tool(
         "The record of a kept run, whoever started it.",
-        Form(closed({"run_id": TEXT, "trace_level": _LEVEL}, "run_id")),
-        Desk.trace_run,
+        FileSchema(closed({"run_id": TEXT, "trace_level": _LEVEL}, "run_id")),
+        ToolDispatcher.trace_run,
     ),
     "world_status": Tool(
-        "The time, the occupancy, each device's state and what is deployed.", Form(closed({})), Desk.status
+        "The time, the occupancy, each device's state and what is deployed.",
+        FileSchema(closed({})),
+        ToolDispatcher.status,
     ),
     "world_advance": Tool(
-        "Move the clock, raise an event or change the world; says what fired.", Form(ADVANCE_FORM), Desk.advance
+        "Move the clock, raise an event or change the world; says what fired.",
+        FileSchema(ADVANCE_SCHEMA),
+        ToolDispatcher.advance,
     ),
 }

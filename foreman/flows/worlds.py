@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from foreman.files.document import Site, load
+from foreman.files.document import SourceLocation, load
 from foreman.files.errors import ForemanError, Problem, invalid, raise_any, suggest
+from foreman.files.file_schema import TEXT, FileSchema, closed, described_as, list_of, mapping_of
 from foreman.files.folders import data_files, fold
-from foreman.files.forms import TEXT, Form, about, closed, list_of, mapping_of
 from foreman.files.roots import find_root
 from foreman.files.values import Json
 from foreman.flows.checking import WORLD, check_expression
-from foreman.flows.clock import TIME_FORM
+from foreman.flows.clock import TIME_SCHEMA
 from foreman.flows.diagnostics import Diagnostics
 from foreman.flows.expressions import is_path
 from foreman.flows.world import RISKS, Action, Device, World
@@ -21,14 +21,14 @@ from foreman.schemas.schema import Schema
 DEFAULT_WORLD = "harborview"
 
 _VALUES = {"type": "object"}
-_EFFECTS = about("The state that changes, each key with an expression.", _VALUES)
+_EFFECTS = described_as("The state that changes, each key with an expression.", _VALUES)
 _ACTION = closed(
     {
         "description": TEXT,
-        "risk": about(f"Give one of: {', '.join(RISKS)}.", {"enum": list(RISKS)}),
-        "arguments": about("By name, a JSON Schema. One with a `default` is optional.", mapping_of(_VALUES)),
+        "risk": described_as(f"Give one of: {', '.join(RISKS)}.", {"enum": list(RISKS)}),
+        "arguments": described_as("By name, a JSON Schema. One with a `default` is optional.", mapping_of(_VALUES)),
         "effects": _EFFECTS,
-        "reply": about("What the action returns. Default: the device's new state.", _VALUES),
+        "reply": described_as("What the action returns. Default: the device's new state.", _VALUES),
     },
     "risk",
 )
@@ -42,17 +42,17 @@ _DEVICE = closed(
         "events": mapping_of(closed({"effects": _EFFECTS}) | {"type": ["object", "null"]}),
     }
 )
-WORLD_FORM = closed(
+WORLD_SCHEMA = closed(
     {
         "$schema": TEXT,
         "description": TEXT,
-        "time": about("When the world starts. Default: 00:00.", TIME_FORM),
+        "time": described_as("When the world starts. Default: 00:00.", TIME_SCHEMA),
         "occupancy": {"type": "integer", "minimum": 0},
-        "devices": about("Declare the devices, by id.", mapping_of(_DEVICE) | {"minProperties": 1}),
+        "devices": described_as("Declare the devices, by id.", mapping_of(_DEVICE) | {"minProperties": 1}),
     },
     "devices",
 )
-_FORM = Form(WORLD_FORM)
+_FILE_SCHEMA = FileSchema(WORLD_SCHEMA)
 
 
 def find_world(name: str, folder: Path | None) -> World:
@@ -78,33 +78,35 @@ def _built_in() -> World:
 
 def load_world(path: Path, name: str) -> World:
     document = load(path, name)
-    data, site = document.data, document.root
-    raise_any(_FORM.problems(data, site))
-    devices = {key: _device(key, device, site / "devices" / key) for key, device in data["devices"].items()}
-    raise_any([problem for key, device in devices.items() for problem in _problems(device, site / "devices" / key)])
+    data, location = document.data, document.root
+    raise_any(_FILE_SCHEMA.problems(data, location))
+    devices = {key: _device(key, device, location / "devices" / key) for key, device in data["devices"].items()}
+    raise_any([problem for key, device in devices.items() for problem in _problems(device, location / "devices" / key)])
     return World(
         path.stem, data.get("description", ""), data.get("time", "00:00"), int(data.get("occupancy", 0)), devices
     )
 
 
-def _device(device_id: str, data: Json, site: Site) -> Device:
+def _device(device_id: str, data: Json, location: SourceLocation) -> Device:
     return Device(
         id=device_id,
         name=data.get("name", device_id),
         description=data.get("description", ""),
         tags=tuple(data.get("tags", ())),
         state=data.get("state", {}),
-        actions={name: _action(action, site / "actions" / name) for name, action in data.get("actions", {}).items()},
+        actions={
+            name: _action(action, location / "actions" / name) for name, action in data.get("actions", {}).items()
+        },
         events={name: (event or {}).get("effects", {}) for name, event in data.get("events", {}).items()},
     )
 
 
-def _action(data: Json, site: Site) -> Action:
+def _action(data: Json, location: SourceLocation) -> Action:
     declared = data.get("arguments", {})
     return Action(
         description=data.get("description", ""),
         risk=data["risk"],
-        arguments={name: Schema(schema, site / "arguments" / name) for name, schema in declared.items()},
+        arguments={name: Schema(schema, location / "arguments" / name) for name, schema in declared.items()},
         declared=declared,
         required=tuple(name for name, schema in declared.items() if "default" not in schema),
         effects=data.get("effects", {}),
@@ -112,16 +114,16 @@ def _action(data: Json, site: Site) -> Action:
     )
 
 
-def _problems(device: Device, site: Site) -> Iterator[Problem]:
+def _problems(device: Device, location: SourceLocation) -> Iterator[Problem]:
     if not device.id.strip() or device.id.startswith("$"):
-        yield site.problem("a device's id must not be blank or start with $.")
+        yield location.problem("a device's id must not be blank or start with $.")
     live = {key: value for key, value in device.state.items() if is_path(value)}
-    yield from _expression_problems(live, {"world": WORLD}, site / "state")
+    yield from _expression_problems(live, {"world": WORLD}, location / "state")
     scope = {"world": WORLD, "state": dict.fromkeys(device.state)}
     for name, effects in device.events.items():
-        yield from _effect_problems(device, effects, scope, site / "events" / name / "effects")
+        yield from _effect_problems(device, effects, scope, location / "events" / name / "effects")
     for name, action in device.actions.items():
-        at, inner = site / "actions" / name, scope | {"with": dict.fromkeys(action.arguments)}
+        at, inner = location / "actions" / name, scope | {"with": dict.fromkeys(action.arguments)}
         yield from _effect_problems(device, action.effects, inner, at / "effects")
         yield from _expression_problems(action.reply or {}, inner, at / "reply")
         if action.effects and action.risk == "safe":
@@ -134,17 +136,17 @@ def _problems(device: Device, site: Site) -> Iterator[Problem]:
             )
 
 
-def _effect_problems(device: Device, effects: Json, scope: Json, site: Site) -> Iterator[Problem]:
+def _effect_problems(device: Device, effects: Json, scope: Json, location: SourceLocation) -> Iterator[Problem]:
     for key in effects:
         if key not in device.state:
-            yield (site / key).problem(f"{device.id} has no state '{key}'. {suggest(key, device.state)}")
-    yield from _expression_problems(effects, scope, site)
+            yield (location / key).problem(f"{device.id} has no state '{key}'. {suggest(key, device.state)}")
+    yield from _expression_problems(effects, scope, location)
 
 
-def _expression_problems(expressions: Json, scope: Json, site: Site) -> Iterator[Problem]:
+def _expression_problems(expressions: Json, scope: Json, location: SourceLocation) -> Iterator[Problem]:
     found = Diagnostics()
     for key, expression in expressions.items():
         if isinstance(expression, dict) and list(expression) == ["add"] and not isinstance(expression["add"], list):
             found.add("expression_error", (key,), "`add` takes a list of numbers and paths.")
         check_expression(expression, (key,), scope, found)
-    yield from (site.below(each.at).problem(each.sentence) for each in found)
+    yield from (location.below(each.at).problem(each.sentence) for each in found)

@@ -29,7 +29,7 @@ class Sample:
     reason: str | None
     call: Call
     answer: Json
-    settled: Json
+    nulls_filled: Json
     violations: list[str]
     checks: tuple[Checked, ...]
     gate: Decision | None
@@ -62,7 +62,7 @@ class Result:
         return self.job.scenario.known_failures.get(self.job.model.name)
 
     @cached_property
-    def telling(self) -> Sample | None:
+    def representative_sample(self) -> Sample | None:
         """The sample that says most: a wrong release, else a miss, else the first."""
         misses = [sample for sample in self.samples if sample.status != "pass"]
         released = [sample for sample in misses if sample.gate and not sample.gate.held]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from foreman.files.values import Json
-from foreman.providers.lowering import Dialect
+from foreman.providers.lowering import SchemaDialect
 
 if TYPE_CHECKING:
     from foreman.providers.wire import Wire
@@ -77,7 +77,7 @@ class NoReplyError(Exception):
 @dataclass(frozen=True)
 class Provider:
     name: str
-    dialect: Dialect
+    dialect: SchemaDialect
     apis: tuple[str, ...]  # the first is the default
     url: str
     key_variables: tuple[str, ...]

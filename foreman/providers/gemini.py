@@ -17,12 +17,12 @@ from foreman.providers.base import (
     list_at,
     text_at,
 )
-from foreman.providers.lowering import Dialect
+from foreman.providers.lowering import SchemaDialect
 
 if TYPE_CHECKING:
     from foreman.providers.wire import Wire
 
-DIALECT = Dialect(
+DIALECT = SchemaDialect(
     name="Gemini",
     bounds=frozenset(("format", "minimum", "maximum", "minItems", "maxItems")),
     strict=False,

@@ -32,7 +32,7 @@ class Sizes(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Dialect:
+class SchemaDialect:
     name: str
     bounds: frozenset[str]
     strict: bool  # every field is listed as required, and every object is closed
@@ -47,7 +47,7 @@ def is_wrapped(shape: Shape) -> bool:
     return shape.types != ("object",) or shape.enum is not None
 
 
-def lower(shape: Shape, dialect: Dialect) -> Json:
+def lower(shape: Shape, dialect: SchemaDialect) -> Json:
     lowering = _Lowering(dialect)
     if is_wrapped(shape):
         value = lowering.schema(shape, (), described=False)
@@ -61,7 +61,7 @@ def lower(shape: Shape, dialect: Dialect) -> Json:
 
 
 class _Lowering:
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, dialect: SchemaDialect) -> None:
         self.dialect = dialect
         self.names: dict[Shape, str] = {}
         self.pending: list[tuple[Shape, tuple[str, ...]]] = []
@@ -102,7 +102,7 @@ class _Lowering:
             return self.enum_forms(shape, shape.choices)
         if shape.options:
             options = [option for option in shape.options if not self.is_free(option) or option.types != ("object",)]
-            options = options if any(option.solid for option in options) else shape.options
+            options = options if any(option.non_null_options for option in options) else shape.options
             return [form for option in options for form in self.use(option, at)]
         types = shape.types or _SCALARS
         if self.is_free(shape) and set(types) - {"object", "null"}:
@@ -129,7 +129,7 @@ class _Lowering:
         elif name == "array":
             node |= self.array(shape, at)
         for key in _BOUNDS.get(name, ()):
-            if key in shape.keywords and key in self.dialect.bounds and _travels(key, shape.keywords[key]):
+            if key in shape.keywords and key in self.dialect.bounds and _is_supported(key, shape.keywords[key]):
                 node[key] = shape.keywords[key]
         return node
 
@@ -168,12 +168,12 @@ class _Lowering:
     def joined(self, forms: list[Node]) -> Node:
         forms = [form for index, form in enumerate(forms) if form not in forms[:index]]
         self.enums += [form for form in forms if "enum" in form]
-        solid = [form for form in forms if form != {"type": "null"}]
+        non_null_options = [form for form in forms if form != {"type": "null"}]
         if len(forms) == 1:
             return forms[0]
-        only = solid[0]
+        only = non_null_options[0]
         if (
-            len(solid) > 1
+            len(non_null_options) > 1
             or only.get("type") not in (*_SCALARS, "integer")
             or ("enum" in only and self.dialect.plain_enums)
         ):
@@ -201,10 +201,10 @@ class _Lowering:
 
     def error(self, shape: Shape, at: tuple[str, ...], found: str, way_out: str) -> InvalidFileError:
         subject = f"`{dotted(at)}`" if at else "the answer"
-        return shape.site.error(f"{subject} {found}, so it cannot be posted to {self.dialect.name}. {way_out}")
+        return shape.location.error(f"{subject} {found}, so it cannot be posted to {self.dialect.name}. {way_out}")
 
 
-def _travels(key: str, value: Json) -> bool:
+def _is_supported(key: str, value: Json) -> bool:
     return value in POSTED_FORMATS if key == "format" else key != "pattern" or not _FANCY_PATTERN.search(value)
 
 

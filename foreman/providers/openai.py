@@ -17,13 +17,13 @@ from foreman.providers.base import (
     list_at,
     text_at,
 )
-from foreman.providers.lowering import Dialect, Sizes
+from foreman.providers.lowering import SchemaDialect, Sizes
 from foreman.schemas.keywords import NUMBERS
 
 if TYPE_CHECKING:
     from foreman.providers.wire import Wire
 
-DIALECT = Dialect(
+DIALECT = SchemaDialect(
     name="OpenAI",
     bounds=frozenset(("format", "pattern", "minItems", "maxItems", *NUMBERS)),
     strict=True,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from foreman.files import limits
 from foreman.files.document import load
 from foreman.files.errors import InvalidFileError, Problem, invalid
-from foreman.files.forms import Form, list_of
+from foreman.files.file_schema import FileSchema, list_of
 from foreman.files.values import Json
 from foreman.files.yaml_writer import dump_yaml
 from foreman.providers import PROVIDERS
@@ -23,7 +23,7 @@ def _having(**properties: Json) -> Json:
 
 
 _TEXT, _AMOUNT = {"type": "string"}, {"type": "number", "minimum": 0, "maximum": 1e9}
-_FORM = Form(
+_FILE_SCHEMA = FileSchema(
     _having(
         metadata=_having(
             format={"type": "integer"},
@@ -83,7 +83,7 @@ def read_cassette(path: str, name: str) -> Cassette:
     if isinstance(metadata, dict) and isinstance(metadata.get("format"), int) and metadata["format"] > FORMAT:
         found = f"has format {metadata['format']}, from a newer release. Upgrade Foreman."
         raise NewerCassetteError([Problem(name, None, found)])
-    for at, fault in _FORM.faults(document.data)[:1]:
+    for at, fault in _FILE_SCHEMA.faults(document.data)[:1]:
         raise document.root.below(at).error(f"is not a whole Foreman cassette: {fault.partition('. ')[0].rstrip('.')}.")
     assert metadata is not None
     interactions, settings = document.data["interactions"], metadata["settings"]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from foreman.files.errors import ForemanError
-from foreman.files.writes import probe
+from foreman.files.writes import check_writable
 from foreman.providers.calling import call, key_variable
 from foreman.providers.failures import ProviderError
 from foreman.providers.prices import cost_usd
@@ -53,7 +53,7 @@ def record(
     for model in {task.request.model for task in tasks if task.calls}:
         key_variable(model)
     if tasks:
-        probe(store.settings.cassettes)
+        check_writable(store.settings.cassettes)
     return _Recorder(tasks, store, max_calls, on_call).run(at_once)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from click import style
 
-from foreman.analysis.diff import Change, Diff, Shift
+from foreman.analysis.diff import BeforeAfter, Diff, ResultChange
 from foreman.files.values import Json, count, word
 from foreman.report.documents import FORMAT
 from foreman.report.explain import one_line
@@ -16,7 +16,7 @@ _MOST_IN_COMMENT = 100
 
 
 def diff_json(diff: Diff) -> Json:
-    def change_json(change: Change) -> Json:
+    def change_json(change: ResultChange) -> Json:
         shifts = {"status": change.status._asdict(), "gate": change.gate._asdict()}
         return change._asdict() | shifts | {"fields": {path: shift._asdict() for path, shift in change.fields.items()}}
 
@@ -79,7 +79,7 @@ def _headline(diff: Diff) -> str:
     return ", ".join([*parts, *(f"{amount:,} {label}" for amount, label in more if amount)]) + "."
 
 
-def _shifts(change: Change) -> Iterator[tuple[str, Shift]]:
+def _shifts(change: ResultChange) -> Iterator[tuple[str, BeforeAfter]]:
     yield from (
         (name, shift)
         for name, shift in (("Gate", change.gate), ("result", change.status))
@@ -98,7 +98,7 @@ def _measures(diff: Diff) -> Iterator[str]:
             yield f"{label} {show(before)} → {show(after)}" + (f" ({percent:+}%)" if percent else "")
 
 
-def _arrow(shift: Shift, show: Callable[[Json], str]) -> str:
+def _arrow(shift: BeforeAfter, show: Callable[[Json], str]) -> str:
     return f"{show(shift.before)} → {show(shift.after)}"
 
 

@@ -26,7 +26,7 @@ def _lines(result: Result) -> Iterator[tuple[str, str]]:
     job = result.job
     yield "why", job.scenario.why
     yield "result", result.summary
-    if sample := result.telling:
+    if sample := result.representative_sample:
         yield from _sample_lines(sample)
     if len(result.samples) > 1:
         yield "samples", sampling(result)
@@ -48,7 +48,7 @@ def _sample_lines(sample: Sample) -> Iterator[tuple[str, str]]:
 
 
 def gist(result: Result) -> str:
-    sample = result.telling
+    sample = result.representative_sample
     if sample is None or result.status == "pass" or result.known or len(result.samples) > 1:
         return result.summary
     failed = (f"{check.case or check.path}: {check.detail}" for check in sample.checks if not check.ok)

@@ -59,7 +59,7 @@ def _render(template: str, **values: object) -> bytes:
 def scenario_page(result: Result, family: Sequence[Result]) -> bytes:
     """`family` is every result in this run that comes from the same file."""
     scenario, model = result.job
-    sample, audited = result.telling, audit(scenario)
+    sample, audited = result.representative_sample, audit(scenario)
     variants = [each for each in family if each.job.model is model]
     return _render(
         "scenario.html",

@@ -48,7 +48,7 @@ def link(path: str) -> str:
 
 
 def row_of(result: Result, *, with_json: bool) -> Row:
-    scenario, sample = result.job.scenario, result.telling
+    scenario, sample = result.job.scenario, result.representative_sample
     gate = sample.gate if sample else None
     return Row(
         id=scenario.id,

@@ -26,9 +26,9 @@ def example_of(shape: Shape, fixed: dict[Steps, Json] | None = None) -> Json:
 def _plain(shape: Shape | None, at: Steps, fixed: dict[Steps, Json]) -> Json:
     if at in fixed:
         return fixed[at]
-    if shape is None or not shape.solid or len(at) > 8:
+    if shape is None or not shape.non_null_options or len(at) > 8:
         return None
-    leaf = shape.solid[0]
+    leaf = shape.non_null_options[0]
     name, bounds = next((name for name in leaf.types if name != "null"), "string"), leaf.keywords
     if leaf.choices:
         return leaf.choices[0]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from jsonschema_rs import Draft202012, known_formats
 
-from foreman.files.document import Site
-from foreman.files.errors import Problem, is_slip, nearest, suggest
+from foreman.files.document import SourceLocation
+from foreman.files.errors import Problem, is_typo, nearest, suggest
 from foreman.files.values import KIND_WORDS, Json, brief, has_type
 from foreman.schemas.patterns import pattern_fault
 
@@ -42,17 +42,17 @@ _EXTENSION_TYPES = {
 }
 
 
-def keyword_problems(node: dict[str, Json], site: Site) -> Iterator[Problem]:
+def keyword_problems(node: dict[str, Json], location: SourceLocation) -> Iterator[Problem]:
     """What is wrong with one schema, leaving its subschemas aside."""
     for key, value in node.items():
         if key not in TYPES:
-            fault = _unknown(key, value, at_root=not site.at)
+            fault = _unknown(key, value, at_root=not location.at)
         elif not has_type(value, TYPES[key]):
             fault = f"`{key}` must be {KIND_WORDS[TYPES[key][0]]}, but is {brief(value)}."
         else:
             fault = _unusable(key, value)
         if fault:
-            yield (site / key).problem(fault)
+            yield (location / key).problem(fault)
 
 
 def _unknown(key: str, value: Json, at_root: bool) -> str | None:
@@ -60,7 +60,7 @@ def _unknown(key: str, value: Json, at_root: bool) -> str | None:
         return None if at_root else f"`{key}` belongs at the top level of the contract. Move it there."
     # Other tools have x- keywords too, so only one that could stand in for ours is taken for a slip.
     ours = [name for name, types in _EXTENSION_TYPES.items() if has_type(value, types) and (at_root or name in TYPES)]
-    meant = next((name for name in (*_GUARDED, *ours) if is_slip(key, name)), None)
+    meant = next((name for name in (*_GUARDED, *ours) if is_typo(key, name)), None)
     if not meant and key.lower().startswith(("x-", "x_")):
         close = nearest(key[2:].replace("-if", "-when"), [name[2:] for name in ours], cutoff=0.8)
         meant = close and f"x-{close}"
@@ -70,7 +70,7 @@ def _unknown(key: str, value: Json, at_root: bool) -> str | None:
 def meant_format(name: str) -> str | None:
     """The format that an unknown one resembles. An unknown format is valid, but checks nothing."""
     known = known_formats(Draft202012)
-    return None if name in known else next((each for each in known if is_slip(name, each)), None)
+    return None if name in known else next((each for each in known if is_typo(name, each)), None)
 
 
 def _unusable(key: str, value: Json) -> str | None:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import jsonschema_rs
 
-from foreman.files.document import Site
+from foreman.files.document import SourceLocation
 from foreman.files.values import Json, Steps, among, brief, clip, dotted, has_type, is_empty, without_nulls, word
-from foreman.schemas.dialect import modernise
+from foreman.schemas.drafts import normalize
 from foreman.schemas.patterns import SCHEMA_PATTERNS
 from foreman.schemas.shape import Shape, reachable
 from foreman.schemas.shaping import shape_of
@@ -22,23 +22,23 @@ class Violation(NamedTuple):
         return f"{dotted(self.at)}: {self.message}" if self.at else self.message
 
 
-class Settled(NamedTuple):
+class NullForms(NamedTuple):
     """One answer in the two forms that do not depend on how a provider writes an optional field."""
 
-    bare: Json  # optional nulls left out, for validation
-    full: Json  # optional fields that were left out as null, for assertions
+    nulls_dropped: Json  # optional nulls left out, for validation
+    nulls_filled: Json  # optional fields that were left out as null, for assertions
     unmet: list[Violation]  # what a validator cannot see: x-required-when, and a type that is only implied
 
 
 class Schema:
-    def __init__(self, schema: Json, site: Site) -> None:
-        self.modern = modernise(schema, site)
-        self.shape = shape_of(self.modern)
+    def __init__(self, schema: Json, location: SourceLocation) -> None:
+        self.normalized = normalize(schema, location)
+        self.shape = shape_of(self.normalized)
         self._options: dict[Shape, jsonschema_rs.Draft202012Validator] = {}
         try:
-            self._validator = self._compile([self.modern.root])
+            self._validator = self._compile([self.normalized.root])
         except ValueError as error:
-            raise site.error(f"this is not a valid schema: {getattr(error, 'message', error)}.") from None
+            raise location.error(f"this is not a valid schema: {getattr(error, 'message', error)}.") from None
 
     def violations(self, value: Json) -> list[Violation]:
         """How the value, exactly as it is, breaks the schema."""
@@ -52,59 +52,63 @@ class Schema:
 
     def strict_violations(self, value: Json) -> list[Violation]:
         """`violations`, and x-required-when too. For a record, where null is not the same as left out."""
-        return self.violations(value) or (self.settle(value).unmet if self._has_conditions else [])
+        return self.violations(value) or (self.null_forms(value).unmet if self._has_conditions else [])
 
     @cached_property
     def _has_conditions(self) -> bool:
         return any("x-required-when" in shape.keywords for shape in reachable([self.shape]))
 
-    def settle(self, value: Json) -> Settled:
-        return self._settle(self.shape, value, (), {})
+    def null_forms(self, value: Json) -> NullForms:
+        return self._null_forms(self.shape, value, (), {})
 
     def _compile(self, parts: list[Json]) -> jsonschema_rs.Draft202012Validator:
-        schema = {"allOf": parts or [True], "$defs": self.modern.defs}
+        schema = {"allOf": parts or [True], "$defs": self.normalized.defs}
         return jsonschema_rs.Draft202012Validator(
             schema, validate_formats=True, offline=True, pattern_options=SCHEMA_PATTERNS
         )
 
-    def _settle(
-        self, shape: Shape | None, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], Settled]
-    ) -> Settled:
+    def _null_forms(
+        self, shape: Shape | None, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], NullForms]
+    ) -> NullForms:
         if shape is None:
-            return Settled(value, value, [])
+            return NullForms(value, value, [])
         if shape.containers and not has_type(value, shape.containers):
-            return Settled(
+            return NullForms(
                 value, value, [Violation(at, f"{brief(value)} is not of type {' or '.join(shape.containers)}")]
             )
         if not isinstance(value, dict | list):
-            return Settled(value, value, [])
+            return NullForms(value, value, [])
         if shape.options:
             if (shape, at) not in tried:  # nested unions would otherwise be tried in every combination
-                tried[shape, at] = self._settle_union(shape, value, at, tried)
+                tried[shape, at] = self._union_null_forms(shape, value, at, tried)
             return tried[shape, at]
         if isinstance(value, list):
-            items = [self._settle(shape.item(index), item, (*at, index), tried) for index, item in enumerate(value)]
+            items = [self._null_forms(shape.item(index), item, (*at, index), tried) for index, item in enumerate(value)]
             unmet = [violation for item in items for violation in item.unmet]
-            return Settled([item.bare for item in items], [item.full for item in items], unmet)
-        bare, full, unmet = {}, {}, list(_unmet(shape, value, at))
+            return NullForms([item.nulls_dropped for item in items], [item.nulls_filled for item in items], unmet)
+        nulls_dropped, nulls_filled, unmet = {}, {}, list(_unmet(shape, value, at))
         for name, item in value.items():
-            full[name] = item
+            nulls_filled[name] = item
             if item is not None or name in shape.required or name not in shape.fields:
                 field = shape.fields.get(name, shape.others)
-                bare[name], full[name], inner = self._settle(field, item, (*at, name), tried)
+                nulls_dropped[name], nulls_filled[name], inner = self._null_forms(field, item, (*at, name), tried)
                 unmet += inner
-        full |= {name: None for name in shape.fields if name not in value and name not in shape.required}
-        return Settled(bare, full, unmet)
+        nulls_filled |= {name: None for name in shape.fields if name not in value and name not in shape.required}
+        return NullForms(nulls_dropped, nulls_filled, unmet)
 
-    def _settle_union(self, shape: Shape, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], Settled]) -> Settled:
+    def _union_null_forms(
+        self, shape: Shape, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], NullForms]
+    ) -> NullForms:
         leaves = [leaf for leaf in shape.leaves if has_type(value, leaf.types)]
-        attempts = [self._settle(leaf, value, at, tried) for leaf in leaves]
+        attempts = [self._null_forms(leaf, value, at, tried) for leaf in leaves]
         if len(leaves) > 1:
             fitting = [
-                attempt for leaf, attempt in zip(leaves, attempts, strict=True) if self._fits(leaf, attempt.bare)
+                attempt
+                for leaf, attempt in zip(leaves, attempts, strict=True)
+                if self._fits(leaf, attempt.nulls_dropped)
             ]
             attempts = sorted(fitting, key=lambda attempt: len(attempt.unmet)) or attempts
-        return attempts[0] if attempts else Settled(value, value, [])
+        return attempts[0] if attempts else NullForms(value, value, [])
 
     def _fits(self, option: Shape, value: Json) -> bool:
         if option not in self._options:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from foreman.files.document import Site
+from foreman.files.document import SourceLocation
 from foreman.files.values import Json, distinct
 
 
@@ -16,7 +16,7 @@ from foreman.files.values import Json, distinct
 class Shape:
     """Filled in by `shaping` and never changed after. It is not frozen only because shapes form cycles."""
 
-    site: Site
+    location: SourceLocation
     parts: list[dict[str, Json]] = field(default_factory=list)  # the schemas that all apply here
     keywords: dict[str, Json] = field(default_factory=dict)  # bounds, formats and annotations
     rules: list[dict[str, Json]] = field(default_factory=list)  # conditions that only a validator can apply
@@ -40,7 +40,7 @@ class Shape:
         return list(dict.fromkeys(leaf for option in self.options for leaf in option.leaves))
 
     @cached_property
-    def solid(self) -> list["Shape"]:
+    def non_null_options(self) -> list["Shape"]:
         """The alternatives other than null."""
         return [leaf for leaf in self.leaves if leaf.types != ("null",)]
 
@@ -79,9 +79,9 @@ class Shape:
 
     def note(self, keyword: str) -> Json:
         """An annotation, looked for through a union with null."""
-        if keyword in self.keywords or len(self.solid) != 1:
+        if keyword in self.keywords or len(self.non_null_options) != 1:
             return self.keywords.get(keyword)
-        return self.solid[0].keywords.get(keyword)
+        return self.non_null_options[0].keywords.get(keyword)
 
     def children(self) -> list["Shape"]:
         return [*self.options, *self.fields.values(), *self.prefix, *filter(None, (self.items, self.others))]

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from foreman.files import limits
 from foreman.files.values import Json, among, has_type, kind
-from foreman.schemas.dialect import Modern
+from foreman.schemas.drafts import NormalizedSchema
 from foreman.schemas.keywords import ANNOTATIONS, COUNTS, NUMBERS
 from foreman.schemas.shape import Shape
 
@@ -28,15 +28,15 @@ _IMPLIED_TYPES = {
 }
 
 
-def shape_of(modern: Modern) -> Shape:
-    shape = _Shaper(modern).shape([modern.root])
+def shape_of(normalized: NormalizedSchema) -> Shape:
+    shape = _Shaper(normalized).shape([normalized.root])
     _check_expansion(shape)
     return shape
 
 
 class _Shaper:
-    def __init__(self, modern: Modern) -> None:
-        self.modern = modern
+    def __init__(self, normalized: NormalizedSchema) -> None:
+        self.normalized = normalized
         self.known: dict[tuple[tuple[int, ...], ...], Shape] = {}
         self.open: list[Shape] = []
 
@@ -52,15 +52,15 @@ class _Shaper:
         if shape := self.known.get(key):
             shape.recursive |= shape in self.open
             return shape
-        shape = self.known[key] = Shape(self.modern.sites[id((own or flat)[0])], [*outer, *own])
+        shape = self.known[key] = Shape(self.normalized.locations[id((own or flat)[0])], [*outer, *own])
         if len(self.open) > limits.NESTING:
-            raise shape.site.error(f"the schema {limits.TOO_DEEP}")
+            raise shape.location.error(f"the schema {limits.TOO_DEEP}")
         if len(self.known) > limits.SCHEMA_EXPANSION:
             raise _too_large(shape)
         self.open.append(shape)
         shape.keywords = {key: node[key] for node in reversed(own) for key in ANNOTATIONS if key in node}
         if len({str(node["x-required-when"]) for node in own if "x-required-when" in node}) > 1:
-            raise shape.site.error("this field has two different x-required-when. Keep one, with a list of values.")
+            raise shape.location.error("this field has two different x-required-when. Keep one, with a list of values.")
         if unions:
             options = [self.shape([branch], shape.parts, unions[1:]) for branch in unions[0]]
             shape.options = [option for option in options if not option.impossible]
@@ -77,7 +77,7 @@ class _Shaper:
             node = pending.pop()
             if id(node) not in found:
                 found[id(node)] = node
-                pending += [*node.get("allOf", [])[::-1], *([self.modern.target(node)] if "$ref" in node else [])]
+                pending += [*node.get("allOf", [])[::-1], *([self.normalized.target(node)] if "$ref" in node else [])]
         return list(found.values())
 
     def fill(self, shape: Shape) -> None:
@@ -117,7 +117,9 @@ class _Shaper:
         required = [name for part in shape.parts for name in part.get("required", [])]
         shape.required = frozenset(required)
         for name in required:
-            shape.fields.setdefault(name, shape.others or Shape(shape.site / "required", keywords={"undeclared": True}))
+            shape.fields.setdefault(
+                name, shape.others or Shape(shape.location / "required", keywords={"undeclared": True})
+            )
 
     def conditional_fields(self, shape: Shape) -> dict[str, Shape]:
         """Fields that only a condition declares. The model must be able to write what any of its branches allows."""
@@ -131,7 +133,7 @@ class _Shaper:
         fields = {}
         for name, nodes in declared.items():
             union = {"anyOf": nodes}
-            self.modern.sites[id(union)] = self.modern.sites[id(nodes[0])]
+            self.normalized.locations[id(union)] = self.normalized.locations[id(nodes[0])]
             fields[name] = self.shape([union])
             fields[name].conditional = True
         return fields
@@ -208,10 +210,12 @@ def _check_expansion(root: Shape) -> None:
             size, depth = measure(shape)
             total += size
             if depth > limits.NESTING:
-                raise shape.site.error(f"the schema {limits.TOO_DEEP}")
+                raise shape.location.error(f"the schema {limits.TOO_DEEP}")
     if total > limits.SCHEMA_EXPANSION:
         raise _too_large(root)
 
 
 def _too_large(shape: Shape) -> Exception:
-    return shape.site.error(f"the schema expands past the limit of {limits.SCHEMA_EXPANSION:,} fields. Split it up.")
+    return shape.location.error(
+        f"the schema expands past the limit of {limits.SCHEMA_EXPANSION:,} fields. Split it up."
+    )

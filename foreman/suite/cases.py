@@ -4,23 +4,23 @@ from collections.abc import Iterator
 
 from foreman.checks.parsing import parse_checks
 from foreman.checks.paths import parse_path
-from foreman.files.document import Site
+from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem
-from foreman.files.forms import Form
+from foreman.files.file_schema import FileSchema
 from foreman.files.values import Json
-from foreman.flows.session import ADVANCE_FORM, RequestError, world_after
+from foreman.flows.session import ADVANCE_SCHEMA, RequestError, world_after
 from foreman.flows.simulation import evidence_shape
 from foreman.flows.world import World
 from foreman.suite.scenario import Case
 
-_ADVANCE = Form(ADVANCE_FORM)
+_ADVANCE = FileSchema(ADVANCE_SCHEMA)
 
 
-def parse_cases(data: list[Json], site: Site, world: World, problems: list[Problem]) -> tuple[Case, ...]:
+def parse_cases(data: list[Json], location: SourceLocation, world: World, problems: list[Problem]) -> tuple[Case, ...]:
     shape = evidence_shape(world)
     cases: list[Case] = []
     for index, case in enumerate(data):
-        at, name, advance = site / index, case["name"], case.get("advance", [])
+        at, name, advance = location / index, case["name"], case.get("advance", [])
         if any(name == other.name for other in cases):
             problems.append((at / "name").problem(f"two cases are called '{name}'. Rename one."))
         if case["expect"] == {}:
@@ -33,12 +33,12 @@ def parse_cases(data: list[Json], site: Site, world: World, problems: list[Probl
     return tuple(cases)
 
 
-def _advance_problems(steps: list[Json], site: Site, world: World) -> Iterator[Problem]:
+def _advance_problems(steps: list[Json], location: SourceLocation, world: World) -> Iterator[Problem]:
     for index, step in enumerate(steps):
-        if malformed := _ADVANCE.problems(step, site / index):
+        if malformed := _ADVANCE.problems(step, location / index):
             yield from malformed
             continue
         try:
             world = world_after(world, step)
         except RequestError as error:
-            yield (site / index / (error.member or "")).problem(str(error))
+            yield (location / index / (error.member or "")).problem(str(error))

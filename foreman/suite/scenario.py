@@ -31,7 +31,7 @@ class Case(NamedTuple):
     checks: tuple[Check, ...]
 
 
-class Change(NamedTuple):
+class VariantChange(NamedTuple):
     """One way in which a variant's record differs from its scenario's."""
 
     path: str
@@ -58,4 +58,4 @@ class Scenario:
     min_pass: int
     known_failures: Mapping[str, KnownFailure]
     variant: str | None = None
-    changes: tuple[Change, ...] = ()
+    changes: tuple[VariantChange, ...] = ()

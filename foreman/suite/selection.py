@@ -55,7 +55,7 @@ class Selection:
 
 
 @dataclass
-class Survey:
+class LoadSummary:
     """What loading some files turned up, apart from the scenarios. Surveys from several processes add up."""
 
     problems: list[Problem] = field(default_factory=list)
@@ -65,8 +65,8 @@ class Survey:
     scenarios: int = 0
     left_out: int = 0  # scenarios whose own `models` names none of those asked for
 
-    def __add__(self, other: "Survey") -> "Survey":
-        return Survey(
+    def __add__(self, other: "LoadSummary") -> "LoadSummary":
+        return LoadSummary(
             self.problems + other.problems,
             self.matched | other.matched,
             self.tags | other.tags,
@@ -95,7 +95,7 @@ def select_files(project: Project, selection: Selection) -> list[Entry]:
 
 
 def load_scenarios(
-    project: Project, selection: Selection, files: Iterable[Entry], survey: Survey
+    project: Project, selection: Selection, files: Iterable[Entry], loaded: LoadSummary
 ) -> list[list[Scenario]]:
     """The selected scenarios, in one list for each file."""
     families = []
@@ -104,42 +104,42 @@ def load_scenarios(
         try:
             family = load_family(project, entry)
         except InvalidFileError as error:
-            survey.problems += error.problems
+            loaded.problems += error.problems
             continue
         if tests:
             hits = [[name for name, test in tests.items() if test(each.id) or test(each.family)] for each in family]
-            survey.matched.update(*hits)
-            survey.variant_ids += [each.id for each in family[1:]]
+            loaded.matched.update(*hits)
+            loaded.variant_ids += [each.id for each in family[1:]]
             family = [each for each, hit in zip(family, hits, strict=True) if hit]
         tags = family[0].tags if family else ()
-        survey.tags.update(tags)
+        loaded.tags.update(tags)
         if family and (not selection.tags or set(tags) & set(selection.tags)):
-            survey.scenarios += len(family)
+            loaded.scenarios += len(family)
             families.append(family)
     return families
 
 
-def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) -> tuple[list[list[Job]], Survey]:
+def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) -> tuple[list[list[Job]], LoadSummary]:
     """The selected jobs, in one list for each file."""
-    survey, groups = Survey(), []
-    for family in load_scenarios(project, selection, files, survey):
+    loaded, groups = LoadSummary(), []
+    for family in load_scenarios(project, selection, files, loaded):
         try:
             models = models_for(project, family[0], selection)
         except InvalidFileError as error:
-            survey.problems += error.problems
+            loaded.problems += error.problems
             continue
         if not models:
-            survey.left_out += len(family)
+            loaded.left_out += len(family)
             names = {family[0].family, family[0].id, family[0].file}
             if len(selection.patterns) > 1 and not names.isdisjoint(selection.patterns):
                 advice = f"runs only on {', '.join(family[0].models)}. Add the model to its `models`, or leave it out."
-                survey.problems.append(Problem(family[0].file, None, advice))
+                loaded.problems.append(Problem(family[0].file, None, advice))
         jobs = [Job(each, model) for each in family for model in models]
         if selection.only is not None:
             jobs = [job for job in jobs if (job.scenario.id, job.model.name) in selection.only]
         if jobs and _in_shard(family[0].family, selection.shard):
             groups.append(jobs)
-    return groups, survey
+    return groups, loaded
 
 
 def models_for(project: Project, scenario: Scenario, selection: Selection) -> list[Model]:
@@ -154,37 +154,37 @@ def models_for(project: Project, scenario: Scenario, selection: Selection) -> li
     return models
 
 
-def verify(project: Project, selection: Selection, survey: Survey) -> None:
+def verify(project: Project, selection: Selection, loaded: LoadSummary) -> None:
     """Raise unless the files are valid and each part of the selection found something."""
     if not selection.patterns:
-        project.contracts(survey.problems)
-    raise_any(sorted(survey.problems, key=lambda problem: (problem.file, problem.line or 0)))
+        project.contracts(loaded.problems)
+    raise_any(sorted(loaded.problems, key=lambda problem: (problem.file, problem.line or 0)))
     folder = project.settings.relative(project.settings.scenarios)
     for pattern in selection.patterns:
-        if pattern not in survey.matched:
-            ids = [*survey.variant_ids, *(entry.id for entry in project.scenario_files)]
+        if pattern not in loaded.matched:
+            ids = [*loaded.variant_ids, *(entry.id for entry in project.scenario_files)]
             by_name = {scenario_id.rpartition("/")[2]: scenario_id for scenario_id in ids}
             close = nearest(pattern, ids) or by_name.get(nearest(pattern, by_name) or "")
             raise ForemanError(f"No scenario in {folder}/ matches '{pattern}'. {suggest(close or pattern, ids)}")
     if not project.scenario_files:
         raise ForemanError(f"There are no scenarios in {folder}/. Add one as {folder}/<contract>/<name>.yaml.")
     for tag in selection.tags:
-        if tag not in survey.tags:
-            raise ForemanError(f"No selected scenario has the tag '{tag}'. {suggest(tag, sorted(survey.tags))}")
-    if survey.left_out and survey.left_out == survey.scenarios:
+        if tag not in loaded.tags:
+            raise ForemanError(f"No selected scenario has the tag '{tag}'. {suggest(tag, sorted(loaded.tags))}")
+    if loaded.left_out and loaded.left_out == loaded.scenarios:
         raise ForemanError(f"No selected scenario runs on {' or '.join(selection.models)}. Add it to their `models`.")
 
 
 def select(project: Project, selection: Selection) -> list[Job]:
-    groups, survey = load_jobs(project, selection, select_files(project, selection))
-    verify(project, selection, survey)
+    groups, loaded = load_jobs(project, selection, select_files(project, selection))
+    verify(project, selection, loaded)
     return [job for group in groups for job in group]
 
 
 def select_scenarios(project: Project, selection: Selection) -> list[Scenario]:
-    survey = Survey()
-    families = load_scenarios(project, selection, select_files(project, selection), survey)
-    verify(project, selection, survey)
+    loaded = LoadSummary()
+    families = load_scenarios(project, selection, select_files(project, selection), loaded)
+    verify(project, selection, loaded)
     return [scenario for family in families for scenario in family]
 
 

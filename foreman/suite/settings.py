@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from foreman.files.document import Site, load
+from foreman.files.document import SourceLocation, load
 from foreman.files.errors import ForemanError, Problem, invalid, raise_any, suggest
+from foreman.files.file_schema import TEXT, FileSchema, closed, described_as, list_of, mapping_of
 from foreman.files.folders import fold
-from foreman.files.forms import TEXT, Form, about, closed, list_of, mapping_of
 from foreman.files.roots import find_root, settings_files
 from foreman.files.values import Json, not_json
 from foreman.providers import PROVIDERS
@@ -22,8 +22,8 @@ PROMPT_FORMAT = 1
 _PRIVATE: dict[str, Json] = {"writeOnly": True}
 _MODEL = closed(
     {
-        "provider": about(f"Give one of: {', '.join(PROVIDERS)}.", {"enum": list(PROVIDERS)}),
-        "model": about("Give the provider's name for the model.", TEXT),
+        "provider": described_as(f"Give one of: {', '.join(PROVIDERS)}.", {"enum": list(PROVIDERS)}),
+        "model": described_as("Give the provider's name for the model.", TEXT),
         "api": TEXT,
         "base_url": TEXT | _PRIVATE,
         "proxy": TEXT | _PRIVATE,
@@ -42,7 +42,7 @@ _MODEL = closed(
     "provider",
     "model",
 )
-_FORM = Form(
+_FILE_SCHEMA = FileSchema(
     closed(
         {
             "default_models": list_of(TEXT, 1) | {"uniqueItems": True},
@@ -97,14 +97,14 @@ def find_settings(start: str | Path = ".") -> Settings:
     if others:
         raise invalid(name, None, "and [tool.foreman] in pyproject.toml both hold settings. Keep one.")
     document = load(path, name)
-    data, site = document.data, document.root
+    data, location = document.data, document.root
     if name == "pyproject.toml":
-        data, site = data.get("tool", {}).get("foreman", {}), site / "tool" / "foreman"
+        data, location = data.get("tool", {}).get("foreman", {}), location / "tool" / "foreman"
     if fault := not_json(data):
-        raise site.error(f"holds {fault}. Put quotes around it.")
-    raise_any(_FORM.problems(data, site))
+        raise location.error(f"holds {fault}. Put quotes around it.")
+    raise_any(_FILE_SCHEMA.problems(data, location))
     folders = {key: Path(os.path.realpath(os.path.join(root, data.get(key, key).replace("\0", "")))) for key in FOLDERS}
-    raise_any([*_problems(data, site), *_folder_problems(folders, site)])
+    raise_any([*_problems(data, location), *_folder_problems(folders, location)])
     models = {name: _model(name, keys) for name, keys in data.get("models", {}).items()}
     defaults = tuple(data.get("default_models", models if len(models) == 1 else ()))
     contracts, scenarios, cassettes, reports = folders.values()
@@ -121,34 +121,38 @@ def _unknown_model(name: str, known: Mapping[str, object], file: str) -> str:
     return f"Unknown model '{name}'. {suggest(name, known)} Name a [models.…] of {file}, or give provider:model."
 
 
-def _problems(data: Json, site: Site) -> Iterator[Problem]:
+def _problems(data: Json, location: SourceLocation) -> Iterator[Problem]:
     models = data.get("models", {})
     if data.get("prompt_format", PROMPT_FORMAT) > PROMPT_FORMAT:
         known = f"the newest `prompt_format` that this release knows is {PROMPT_FORMAT}"
-        yield (site / "prompt_format").problem(f"{known}. Upgrade Foreman, or lower the number.")
+        yield (location / "prompt_format").problem(f"{known}. Upgrade Foreman, or lower the number.")
     for name in data.get("default_models", ()):
         if name not in models and not inline_model(name):
-            yield (site / "default_models").problem(_unknown_model(name, models, site.document.name))
+            yield (location / "default_models").problem(_unknown_model(name, models, location.document.name))
     files: dict[str, str] = {}
     for name, keys in models.items():
         if not name or name.startswith("."):
-            yield (site / "models" / name).problem("a model's name must not be empty or start with a dot.")
+            yield (location / "models" / name).problem("a model's name must not be empty or start with a dot.")
         if (twin := files.setdefault(fold(file_name(name)), name)) != name:
-            yield (site / "models" / name).problem(f"'{name}' and '{twin}' would share their cassettes. Rename one.")
-        yield from _model_problems(keys, site / "models" / name)
+            yield (location / "models" / name).problem(
+                f"'{name}' and '{twin}' would share their cassettes. Rename one."
+            )
+        yield from _model_problems(keys, location / "models" / name)
 
 
-def _model_problems(keys: Json, site: Site) -> Iterator[Problem]:
+def _model_problems(keys: Json, location: SourceLocation) -> Iterator[Problem]:
     provider = PROVIDERS[keys["provider"]]
     if "api" in keys and keys["api"] not in provider.apis:
         advice = suggest(keys["api"], provider.apis) if provider.apis else "Remove `api`."
-        yield (site / "api").problem(f"{provider.name} has no api '{keys['api']}'. {advice}")
+        yield (location / "api").problem(f"{provider.name} has no api '{keys['api']}'. {advice}")
     for key in ("base_url", "proxy"):
         if key in keys and not _is_url(keys[key]):  # not quoted back: it may hold a key
-            yield (site / key).problem(f"`{key}` must be a URL such as http://127.0.0.1:8080/v1.")
+            yield (location / key).problem(f"`{key}` must be a URL such as http://127.0.0.1:8080/v1.")
     for key in keys.get("extra", ()):
         if re.sub("(?=[A-Z])", "_", key).lower() in provider.own_keys:
-            yield (site / "extra" / key).problem(f"`{key}` is set by the contract or another setting. Remove it here.")
+            yield (location / "extra" / key).problem(
+                f"`{key}` is set by the contract or another setting. Remove it here."
+            )
 
 
 def _is_url(text: str) -> bool:
@@ -159,8 +163,8 @@ def _is_url(text: str) -> bool:
         return False
 
 
-def _folder_problems(folders: dict[str, Path], site: Site) -> Iterator[Problem]:
+def _folder_problems(folders: dict[str, Path], location: SourceLocation) -> Iterator[Problem]:
     for key, folder in folders.items():
         for other, outer in folders.items():
             if key != other and folder.is_relative_to(outer):
-                yield (site / key).problem(f"the `{key}` folder lies in the `{other}` folder. Give each its own.")
+                yield (location / key).problem(f"the `{key}` folder lies in the `{other}` folder. Give each its own.")

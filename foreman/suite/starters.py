@@ -62,7 +62,7 @@ def _starter(name: str, contract: Contract, schema: Json) -> Starter:
 def _first_assertion(contract: Contract) -> Json:
     """One that can fail, on a field that decides something where there is one."""
     shape = contract.answers.schema.shape
-    fields = {name: field for leaf in shape.solid for name, field in leaf.fields.items()} or {"$": shape}
+    fields = {name: field for leaf in shape.non_null_options for name, field in leaf.fields.items()} or {"$": shape}
     for name, field in sorted(fields.items(), key=lambda pair: pair[0] not in shape.required):
         values = [value for value in field.choices or () if value is not None]
         if len(values) > 1 and not field.note("x-prose"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from foreman.files import limits
-from foreman.files.document import Site
+from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, raise_any, suggest
 from foreman.files.values import Json, brief, distinct
 from foreman.schemas.keywords import ANNOTATIONS, SUBSCHEMA, SUBSCHEMA_LIST, SUBSCHEMA_MAP, TYPES, keyword_problems
@@ -16,89 +16,89 @@ _IN_PLACE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentS
 
 
 @dataclass(frozen=True)
-class Modern:
+class NormalizedSchema:
     root: dict[str, Json]
     defs: dict[str, dict[str, Json]]
-    sites: dict[int, Site]  # by the id() of a rewritten schema, where the user wrote it
+    locations: dict[int, SourceLocation]  # by the id() of a rewritten schema, where the user wrote it
 
     def target(self, node: dict[str, Json]) -> dict[str, Json]:
         return self.defs[node["$ref"].removeprefix(DEFS)]
 
 
-def modernise(schema: Json, site: Site) -> Modern:
-    rewriter = _Rewriter(schema, site)
-    modern = Modern(rewriter.run(), rewriter.defs, rewriter.sites)
+def normalize(schema: Json, location: SourceLocation) -> NormalizedSchema:
+    rewriter = _Rewriter(schema, location)
+    normalized = NormalizedSchema(rewriter.run(), rewriter.defs, rewriter.locations)
     raise_any(rewriter.problems)
-    _check_references(modern)
-    return modern
+    _check_references(normalized)
+    return normalized
 
 
 class _Rewriter:
-    def __init__(self, schema: Json, site: Site) -> None:
+    def __init__(self, schema: Json, location: SourceLocation) -> None:
         # A schema inside a file (x-record) may also use the definitions of the file.
-        self.scopes = [(schema, site), *([(site.document.data, site.document.root)] if site.at else [])]
+        self.scopes = [(schema, location), *([(location.document.data, location.document.root)] if location.at else [])]
         self.old_draft = isinstance(schema, dict) and bool(re.search("draft-0[3-7]", str(schema.get("$schema"))))
-        self.names: dict[Site, str] = {}
-        self.pending: list[tuple[Json, Site]] = []
+        self.names: dict[SourceLocation, str] = {}
+        self.pending: list[tuple[Json, SourceLocation]] = []
         self.defs: dict[str, dict[str, Json]] = {}
-        self.sites: dict[int, Site] = {}
+        self.locations: dict[int, SourceLocation] = {}
         self.problems: list[Problem] = []
-        self.anchors: dict[str, tuple[Json, Site]] | None = None
+        self.anchors: dict[str, tuple[Json, SourceLocation]] | None = None
 
     def run(self) -> dict[str, Json]:
         root = self.rewrite(*self.scopes[0])
         while self.pending:
-            node, site = self.pending.pop()
-            self.defs[self.names[site]] = root if site == self.scopes[0][1] else self.rewrite(node, site)
+            node, location = self.pending.pop()
+            self.defs[self.names[location]] = root if location == self.scopes[0][1] else self.rewrite(node, location)
         return root
 
-    def rewrite(self, node: Json, site: Site) -> dict[str, Json]:
+    def rewrite(self, node: Json, location: SourceLocation) -> dict[str, Json]:
         if isinstance(node, bool):
-            return self.placed({} if node else {"not": {}}, site)
+            return self.placed({} if node else {"not": {}}, location)
         if not isinstance(node, dict):
             message = f"a schema must be a mapping such as {{type: string}}, but this is {brief(node)}."
-            self.problems.append(site.problem(message))
+            self.problems.append(location.problem(message))
             return {}
         node = _updated(node)
-        if problems := list(keyword_problems(node, site)):
+        if problems := list(keyword_problems(node, location)):
             self.problems += problems
-            node = {key: value for key, value in node.items() if not any(keyword_problems({key: value}, site))}
+            node = {key: value for key, value in node.items() if not any(keyword_problems({key: value}, location))}
         kept = ("$ref", "nullable", *ANNOTATIONS) if self.old_draft and "$ref" in node else TYPES
-        new = {key: self.member(key, value, site / key) for key, value in node.items() if key in kept}
+        new = {key: self.member(key, value, location / key) for key, value in node.items() if key in kept}
         if new.pop("nullable", False):
-            new = self.nullable(new, site)
-        return self.placed(new, site)
+            new = self.nullable(new, location)
+        return self.placed(new, location)
 
-    def member(self, key: str, value: Json, site: Site) -> Json:
+    def member(self, key: str, value: Json, location: SourceLocation) -> Json:
         if key == "$ref":
-            return self.reference(value, site)
+            return self.reference(value, location)
         if key in SUBSCHEMA:
-            return value if isinstance(value, bool) else self.rewrite(value, site)
+            return value if isinstance(value, bool) else self.rewrite(value, location)
         if key in SUBSCHEMA_LIST:
-            return [self.rewrite(item, site / index) for index, item in enumerate(value)]
+            return [self.rewrite(item, location / index) for index, item in enumerate(value)]
         if key in SUBSCHEMA_MAP:
-            return {name: self.rewrite(item, site / name) for name, item in value.items()}
+            return {name: self.rewrite(item, location / name) for name, item in value.items()}
         return distinct(value) if key in ("enum", "required", "type") and isinstance(value, list) else value
 
-    def nullable(self, node: dict[str, Json], site: Site) -> dict[str, Json]:
+    def nullable(self, node: dict[str, Json], location: SourceLocation) -> dict[str, Json]:
         notes = {key: node.pop(key) for key in ANNOTATIONS if key in node}
-        return notes | {"anyOf": [self.placed(node, site), self.placed({"type": "null"}, site)]}
+        return notes | {"anyOf": [self.placed(node, location), self.placed({"type": "null"}, location)]}
 
-    def placed(self, node: dict[str, Json], site: Site) -> dict[str, Json]:
-        self.sites[id(node)] = site
+    def placed(self, node: dict[str, Json], location: SourceLocation) -> dict[str, Json]:
+        self.locations[id(node)] = location
         return node
 
-    def reference(self, reference: str, site: Site) -> str:
+    def reference(self, reference: str, location: SourceLocation) -> str:
         found = self.find(reference)
         if found is None:
-            self.problems.append(site.problem(self.dangling(reference)))
+            self.problems.append(location.problem(self.dangling(reference)))
             return ""
         if (target := found[1]) not in self.names:
             self.names[target] = str(len(self.names))
             self.pending.append(found)
         return DEFS + self.names[target]
 
-    def find(self, reference: str) -> tuple[Json, Site] | None:
+    def find(self, reference: str) -> tuple[Json, SourceLocation] | None:
         base, _, fragment = reference.partition("#")
         if base or fragment[:1] not in ("", "/"):
             if self.anchors is None:
@@ -117,25 +117,25 @@ class _Rewriter:
         return f"$ref '{reference}' points at nothing. {suggest(name, names) if names else 'Define it in `$defs`.'}"
 
 
-def _follow(node: Json, site: Site, pointer: str) -> tuple[Json, Site] | None:
+def _follow(node: Json, location: SourceLocation, pointer: str) -> tuple[Json, SourceLocation] | None:
     for token in unquote(pointer).split("/")[1:]:
         step: str | int = token.replace("~1", "/").replace("~0", "~")
         if isinstance(node, list) and token in map(str, range(len(node))):
             step = int(token)
         elif not (isinstance(node, dict) and step in node):
             return None
-        node, site = node[step], site / step
-    return node, site
+        node, location = node[step], location / step
+    return node, location
 
 
-def _anchors(node: Json, site: Site) -> Iterator[tuple[str, tuple[Json, Site]]]:
+def _anchors(node: Json, location: SourceLocation) -> Iterator[tuple[str, tuple[Json, SourceLocation]]]:
     if isinstance(node, dict):
         for key, prefix in (("id", ""), ("$id", ""), ("$anchor", "#"), ("$dynamicAnchor", "#")):
             if isinstance(node.get(key), str):
-                yield prefix + node[key].removesuffix("#"), (node, site)
+                yield prefix + node[key].removesuffix("#"), (node, location)
     if isinstance(node, dict | list):
         for step, item in node.items() if isinstance(node, dict) else enumerate(node):
-            yield from _anchors(item, site / step)
+            yield from _anchors(item, location / step)
 
 
 def _updated(old: dict[str, Json]) -> dict[str, Json]:
@@ -185,24 +185,24 @@ def _children(node: dict[str, Json], keys: tuple[str, ...]) -> Iterator[dict[str
             yield value
 
 
-def _check_references(modern: Modern) -> None:
+def _check_references(normalized: NormalizedSchema) -> None:
     """Refuse references that loop, or multiply, without ever descending into the value: validation would not end."""
     measured: dict[int, tuple[int, int]] = {}
 
     def measure(node: dict[str, Json], above: tuple[int, ...]) -> tuple[int, int]:
-        site = modern.sites.get(id(node), modern.sites[id(modern.root)])
+        location = normalized.locations.get(id(node), normalized.locations[id(normalized.root)])
         if id(node) in above:
-            raise site.error("this $ref is part of a cycle that never reaches a field. Break the cycle.")
+            raise location.error("this $ref is part of a cycle that never reaches a field. Break the cycle.")
         if id(node) not in measured and len(above) <= limits.NESTING:
-            inner = [*_children(node, _IN_PLACE), *([modern.target(node)] if "$ref" in node else [])]
+            inner = [*_children(node, _IN_PLACE), *([normalized.target(node)] if "$ref" in node else [])]
             sizes = [measure(child, (*above, id(node))) for child in inner]
             measured[id(node)] = 1 + sum(size for size, _ in sizes), 1 + max((deep for _, deep in sizes), default=0)
         size, depth = measured.get(id(node), (0, len(above)))
         if depth > limits.NESTING:
-            raise site.error(f"references chain past the limit of {limits.NESTING} levels. Flatten them.")
+            raise location.error(f"references chain past the limit of {limits.NESTING} levels. Flatten them.")
         if size > limits.SCHEMA_EXPANSION:
-            raise site.error(f"references expand past the limit of {limits.SCHEMA_EXPANSION:,} schemas. Use fewer.")
+            raise location.error(f"references expand past the limit of {limits.SCHEMA_EXPANSION:,} schemas. Use fewer.")
         return size, depth
 
-    for definition in modern.defs.values():
+    for definition in normalized.defs.values():
         measure(definition, ())

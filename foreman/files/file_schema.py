@@ -5,7 +5,7 @@ from functools import cached_property
 
 import jsonschema_rs
 
-from foreman.files.document import Site
+from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, suggest
 from foreman.files.values import KIND_WORDS, Json, Steps, brief, dotted, word
 
@@ -26,11 +26,11 @@ def list_of(items: Json, least: int = 0) -> dict[str, Json]:
     return {"type": "array", "items": items} | ({"minItems": least} if least else {})
 
 
-def about(description: str, schema: dict[str, Json] | None = None) -> dict[str, Json]:
+def described_as(description: str, schema: dict[str, Json] | None = None) -> dict[str, Json]:
     return {"description": description} | (schema or {})
 
 
-class Form:
+class FileSchema:
     def __init__(self, schema: Json) -> None:
         self.schema = schema
 
@@ -44,8 +44,8 @@ class Form:
             return []
         return [fault for error in self._validator.iter_errors(data) for fault in self._explain(error)]
 
-    def problems(self, data: Json, site: Site) -> list[Problem]:
-        return [site.below(at).problem(message) for at, message in self.faults(data)]
+    def problems(self, data: Json, location: SourceLocation) -> list[Problem]:
+        return [location.below(at).problem(message) for at, message in self.faults(data)]
 
     def _explain(self, error: jsonschema_rs.ValidationError) -> Iterator[tuple[Steps, str]]:
         at = tuple(error.instance_path)

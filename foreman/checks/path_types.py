@@ -14,7 +14,7 @@ class CheckError(ForemanError):
 
 
 @dataclass(frozen=True)
-class Place:
+class PathType:
     """The shapes that a value may have. With none, nothing is known of it."""
 
     shapes: tuple[Shape, ...]
@@ -57,7 +57,7 @@ class Place:
     def allows(self, *types: str) -> bool:
         return not self.types or any(name in self.types for name in types)
 
-    def field(self, name: str) -> "Place":
+    def field(self, name: str) -> "PathType":
         objects = [leaf for leaf in self.leaves if "object" in leaf.types]
         if declaring := [leaf for leaf in objects if name in leaf.fields]:
             optional = any(name not in leaf.required for leaf in declaring)
@@ -71,7 +71,7 @@ class Place:
         advice = f" Pick an item by number, or use JSONPath: `$.list[*].{name}`." if "array" in self.types else ""
         raise CheckError(f"'{name}' is asked of {self.type_words}, which has no fields.{advice}")
 
-    def item(self, index: int | None = None) -> "Place":
+    def item(self, index: int | None = None) -> "PathType":
         if not self.allows("array"):
             raise CheckError(f"an item is asked of {self.type_words}, which is not a list.")
         lists = [leaf for leaf in self.leaves if "array" in leaf.types]
@@ -79,15 +79,15 @@ class Place:
             return self.inner([leaf.item(index) for leaf in lists])
         return self.inner([*(item for leaf in lists for item in leaf.prefix), *(leaf.items for leaf in lists)])
 
-    def members(self) -> "Place":
+    def members(self) -> "PathType":
         """Any item of a list, or any value of a mapping."""
         if not self.allows("array", "object"):
             raise CheckError(f"the members are asked of {self.type_words}, which has none.")
         return self.inner([child for leaf in self.leaves for child in leaf.children()], optional=True)
 
-    def inner(self, shapes: Iterable[Shape | None], optional: bool = False) -> "Place":
+    def inner(self, shapes: Iterable[Shape | None], optional: bool = False) -> "PathType":
         found = list(shapes)
-        return Place(() if None in found else tuple(filter(None, found)), optional, self.is_prose)
+        return PathType(() if None in found else tuple(filter(None, found)), optional, self.is_prose)
 
     def check_value(self, value: Json) -> None:
         """Refuse a value that can never be here: to compare with it would always, or never, hold."""
