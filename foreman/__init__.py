@@ -4,24 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from foreman.contract.contract import Contract
+    from foreman.asking import Outcome, ask, ask_async
+    from foreman.clients.failures import ProviderError
     from foreman.contract.gate import Decision, Gate
     from foreman.files.errors import ForemanError
-    from foreman.live import Outcome, ask
-    from foreman.providers.failures import ProviderError
+    from foreman.suite.contract import Contract
 
-__version__ = "0.1.0"
-__all__ = ["Contract", "Decision", "ForemanError", "Gate", "Outcome", "ProviderError", "ask"]
+__version__ = "0.2.0"
+__all__ = ["Contract", "Decision", "ForemanError", "Gate", "Outcome", "ProviderError", "ask", "ask_async"]
 
 # pytest imports this package in every project that has it installed, so names load on first use.
 _HOMES = {
-    "Contract": "contract.contract",
+    "Contract": "suite.contract",
     "Decision": "contract.gate",
     "ForemanError": "files.errors",
     "Gate": "contract.gate",
-    "Outcome": "live",
-    "ProviderError": "providers.failures",
-    "ask": "live",
+    "Outcome": "asking",
+    "ProviderError": "clients.failures",
+    "ask": "asking",
+    "ask_async": "asking",
 }
 
 

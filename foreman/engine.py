@@ -1,26 +1,27 @@
 """A run from end to end: select, load, replay, write the pages. The command line and the plugin both come here."""
 
+import contextlib
 import os
 import sys
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from foreman.files.errors import ForemanError
+from foreman.files.errors import Fault, ForemanError, Problem
 from foreman.files.folders import Entry
+from foreman.judging.judgements import Judgement
 from foreman.judging.replay import replay
-from foreman.judging.results import GREEN
-from foreman.recording.store import Store
+from foreman.judging.results import Result
 from foreman.report.documents import run_json
-from foreman.report.folder import ReportFolder
-from foreman.report.rows import Row, row_of
+from foreman.report.folder import ReportFolder, page_path
 from foreman.suite.project import Project
-from foreman.suite.selection import LoadSummary, Selection, load_jobs, select_files, verify
+from foreman.suite.selection import Job, LoadSummary, Selection, load_jobs, select_files, verify
 
-Work: TypeAlias = Callable[[], Iterator[Any]]
-Failures: TypeAlias = Mapping[tuple[str, str], str]
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+T = TypeVar("T")
+Failures: TypeAlias = Mapping[tuple[str, str], Fault]
 
 _FILES_PER_PROCESS = 150  # fewer do not repay the start of a process
 _MOST_PROCESSES = 8
@@ -28,106 +29,132 @@ _MOST_PROCESSES = 8
 
 @dataclass(frozen=True)
 class SuiteRun:
-    rows: list[Row]
+    results: list[Result]
     left_out: int
+    warnings: list[Problem]
 
     @property
     def ok(self) -> bool:
-        return all(row.status in GREEN for row in self.rows)
-
-    def to_json(self, **more: Any) -> str:
-        return run_json([row.status for row in self.rows], [row.json for row in self.rows], **more)
+        return all(result.is_green for result in self.results)
 
 
 def run(
-    project: Project, selection: Selection, *, pages: bool, with_json: bool = False, failures: Failures | None = None
+    project: Project,
+    selection: Selection,
+    *,
+    pages: bool,
+    failures: Failures | None = None,
+    processes: int | None = None,
 ) -> SuiteRun:
     """Judge the selection. Nothing is judged or written unless all of it is valid."""
     files = select_files(project, selection)
     if pages:
-        from foreman.report.pages import index_page
-    work = partial(_work, project, selection, pages, with_json or pages, failures or {})
-    with closing(_in_step([partial(work, share) for share in _shares(files)])) as steps:
-        loaded = sum(next(steps), LoadSummary())
+        from foreman.report.index_page import index_page
+    own, *others = (_Share(project, selection, part, pages, failures or {}) for part in _split(files, processes))
+    with _helpers(others) as helpers:
+        loaded = sum(_on_each(own, helpers, _Share.load), LoadSummary())
         verify(project, selection, loaded)
-        result = SuiteRun([row for rows in next(steps) for row in rows], loaded.left_out)
+        results = [result for part in _on_each(own, helpers, _Share.judge) for result in part]
     if pages:
         folder = ReportFolder(project.settings)
-        folder.write("results.json", result.to_json().encode(errors="backslashreplace"))
-        folder.write("index.html", index_page(result.rows, selection))
-        if selection.is_whole:
-            folder.remove_pages_but({"index.html", *(row.page for row in result.rows)})
-    return result
+        folder.write("results.json", (piece.encode(errors="backslashreplace") for piece in run_json(results)))
+        folder.write("index.html", index_page(results, selection, project.settings.default_models))
+        current = {"index.html", *(page_path(each.id, each.model) for each in results)}
+        current |= {page_path(each.id, each.model, ".csv") for each in results if each.dataset}
+        (folder.remove_all_but if selection.is_whole else folder.mark_all_but)(current)
+    return SuiteRun(results, loaded.left_out, list(dict.fromkeys([*loaded.warnings, *project.warnings])))
 
 
-def _work(
-    project: Project, selection: Selection, pages: bool, with_json: bool, failures: Failures, files: Sequence[Entry]
-) -> Iterator[Any]:
-    """Two steps: load the files and yield the survey, then judge them and yield the rows."""
-    groups, loaded = load_jobs(project, selection, files)
-    yield loaded
-    store, folder = Store(project.settings), ReportFolder(project.settings)
-    if pages:
-        from foreman.report.pages import scenario_page
-    rows = []
-    for jobs in groups:
-        results = [replay(job, store, failures.get((job.scenario.id, job.model.name))) for job in jobs]
-        for result in results:
-            rows.append(row_of(result, with_json=with_json))
-            if pages:
-                folder.write(rows[-1].page, scenario_page(result, results))
-    yield rows
+@dataclass
+class _Share:
+    """The files that one process loads, and then judges."""
+
+    project: Project
+    selection: Selection
+    files: Sequence[Entry]
+    pages: bool
+    failures: Failures
+    groups: Sequence[list[Job]] = ()
+
+    def load(self) -> LoadSummary:
+        self.groups, loaded = load_jobs(self.project, self.selection, self.files)
+        return replace(loaded, warnings=self.project.warnings)
+
+    def judge(self) -> list[Result]:
+        results = []
+        for jobs in self.groups:
+            family = [replay(job, self.project, self.failures.get((job.scenario.id, job.model.name))) for job in jobs]
+            results += [judgement.result for judgement in family]
+            if self.pages:
+                _write_pages(ReportFolder(self.project.settings), family)
+        return results
 
 
-def _shares(files: Sequence[Entry]) -> list[Sequence[Entry]]:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1  # elsewhere, forking is unsafe
-    number = max(1, min(cores, _MOST_PROCESSES, len(files) // _FILES_PER_PROCESS))
+def _write_pages(folder: ReportFolder, family: Sequence[Judgement]) -> None:
+    for judgement in family:
+        result, dataset = judgement.result, judgement.job.scenario.dataset
+        if dataset is None:
+            from foreman.report.scenario_page import scenario_page
+
+            folder.write(page_path(result.id, result.model), scenario_page(judgement, family))
+            continue
+        from foreman.report.dataset_page import dataset_page
+        from foreman.report.rows_csv import rows_csv
+
+        folder.write(page_path(result.id, result.model), dataset_page(judgement, family))
+        if result.dataset:
+            folder.write(
+                page_path(result.id, result.model, ".csv"),
+                rows_csv(result.dataset, [path.text for path in dataset.classified]),
+            )
+
+
+def _split(files: Sequence[Entry], processes: int | None) -> list[Sequence[Entry]]:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    number = max(
+        1, min(processes, len(files)) if processes else min(cores, _MOST_PROCESSES, len(files) // _FILES_PER_PROCESS)
+    )
     return [files[len(files) * index // number : len(files) * (index + 1) // number] for index in range(number)]
 
 
-def _in_step(works: Sequence[Work]) -> Generator[list[Any], None, None]:
-    """Advance the works side by side, the first here and each other in a fork. None runs ahead of the caller."""
-    own, helpers = works[0](), []
+_held: list[_Share] = []  # in a helper, its share, which must last from loading to judging
+
+
+def _hold(share: _Share) -> None:
+    _held[:] = [share]
+
+
+def _on_held(method: Callable[[_Share], T]) -> T:
+    return method(_held[0])
+
+
+@contextlib.contextmanager
+def _helpers(shares: Sequence[_Share]) -> Iterator[list["Executor"]]:
+    """A pool of one process for each share, since each must come back to the files that it loaded."""
+    with contextlib.ExitStack() as stack:
+        pools: list[Executor] = []
+        for share in shares:
+            import multiprocessing
+            from concurrent.futures import ProcessPoolExecutor
+
+            # Elsewhere, forking is unsafe. A new process must read the project's files for itself.
+            method, fresh = (
+                ("fork", share.project) if sys.platform == "linux" else ("spawn", Project(share.project.settings))
+            )
+            share.project = fresh
+            pools.append(
+                stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context(method), _hold, (share,)))
+            )
+        yield pools
+
+
+def _on_each(own: _Share, helpers: Sequence["Executor"], method: Callable[[_Share], T]) -> list[T]:
+    if not helpers:
+        return [method(own)]
+    from concurrent.futures import BrokenExecutor
+
+    futures: list[Any] = [helper.submit(_on_held, method) for helper in helpers]
     try:
-        for work in works[1:]:
-            helpers.append(_Helper(work))
-        while True:
-            for helper in helpers:
-                helper.pipe.send(None)
-            yield [next(own), *(helper.receive() for helper in helpers)]
-    finally:
-        for helper in helpers:
-            helper.process.kill()
-            helper.process.join()
-
-
-class _Helper:
-    def __init__(self, work: Work) -> None:
-        import multiprocessing
-
-        context = multiprocessing.get_context("fork")
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=self._serve, args=(work, theirs), daemon=True)
-        self.process.start()
-        theirs.close()
-
-    def _serve(self, work: Work, pipe: Any) -> None:
-        self.pipe.close()
-        steps = work()
-        try:
-            while True:
-                pipe.recv()
-                pipe.send(next(steps))
-        except (EOFError, BrokenPipeError, KeyboardInterrupt):
-            pass
-        except Exception as error:
-            pipe.send(error)
-
-    def receive(self) -> Any:
-        try:
-            message = self.pipe.recv()
-        except (EOFError, ConnectionError):
-            raise ForemanError("A worker process died, perhaps for want of memory. Try a smaller --shard.") from None
-        if isinstance(message, Exception):
-            raise message
-        return message
+        return [method(own), *(future.result() for future in futures)]
+    except BrokenExecutor:
+        raise ForemanError("A worker process died, perhaps for want of memory. Try a smaller --shard.") from None

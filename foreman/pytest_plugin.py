@@ -1,6 +1,7 @@
 """The pytest plugin. It loads in every project that has Foreman installed, so it imports the rest only on need."""
 
 import contextlib
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,8 @@ import pytest
 from foreman.files.roots import find_root
 
 if TYPE_CHECKING:
-    from foreman.pytest_items import Replayer, Suite
+    from foreman.pytest_support.fixture import Replayer
+    from foreman.pytest_support.suite import Suite
 
 _SUITES = pytest.StashKey["dict[str, Suite]"]()
 _FOLDERS = pytest.StashKey["dict[Path, Suite | None]"]()
@@ -27,29 +29,34 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     config.stash[_SUITES], config.stash[_FOLDERS] = {}, {}
     if config.getoption("foreman_report") and not hasattr(config, "workerinput"):
-        from foreman.pytest_items import Reporter
+        from foreman.pytest_support.reporter import Reporter
 
         config.pluginmanager.register(Reporter(config))
 
 
-def pytest_report_header(config: pytest.Config) -> str | None:
-    if config.args_source is pytest.Config.ArgsSource.TESTPATHS:
-        with contextlib.suppress(pytest.Collector.CollectError):  # collection will report it
-            if suite := _suite(config, config.rootpath):
-                return suite.testpaths_note()
-    return None
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session: pytest.Session) -> None:
+    config = session.config
+    with contextlib.suppress(pytest.Collector.CollectError):  # collection will report it
+        suite = _suite(config, config.invocation_params.dir)
+        is_at_root = suite and suite.project.settings.root == config.invocation_params.dir.resolve()
+        if suite and is_at_root and config.args_source is not pytest.Config.ArgsSource.ARGS:
+            suite.add_to_arguments()
 
 
 def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
-    left_out = sum(suite.left_out for suite in config.stash[_SUITES].values())
-    return [f"foreman: left out {left_out}, whose own `models` lists no --foreman-model."] if left_out else []
+    return [note for suite in config.stash[_SUITES].values() for note in suite.notes()]
 
 
 def _suite(config: pytest.Config, folder: Path) -> "Suite | None":
+    """The project that has its scenarios here; or else the nearest above."""
     suites, folders = config.stash[_SUITES], config.stash[_FOLDERS]
     if folder not in folders:
-        if (root := find_root(str(folder))) and root not in suites:
-            from foreman.pytest_items import Suite
+        inside = os.path.join(os.path.realpath(folder), "")
+        if not (root := next((root for root, suite in suites.items() if inside.startswith(suite.scenarios)), None)):
+            root = find_root(str(folder))
+        if root and root not in suites:
+            from foreman.pytest_support.suite import Suite
 
             suites[root] = Suite(root, config)
         folders[folder] = suites[root] if root else None
@@ -58,7 +65,23 @@ def _suite(config: pytest.Config, folder: Path) -> "Suite | None":
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     suite = None if file_path.suffix in (".py", ".pyc", ".html") else _suite(parent.config, file_path.parent)
-    return suite.collector(file_path, parent) if suite else None
+    if not suite or not (entry := suite.entries.get(suite.real(file_path))):
+        return None
+    from foreman.pytest_support.items import ScenarioFile
+
+    return ScenarioFile.from_parent(parent, path=file_path, suite=suite, entry=entry)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    with contextlib.suppress(pytest.Collector.CollectError):  # the next hook to ask will report it
+        if (suite := _suite(parent.config, path)) and suite.real(path) in suite.unusable:
+            from foreman.pytest_support.items import FolderWithFaults
+
+            folder = FolderWithFaults.from_parent(parent, path=path)
+            folder.suite = suite
+            return folder
+    return None
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -71,7 +94,7 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 @pytest.fixture(scope="session")
 def foreman_replay(request: pytest.FixtureRequest) -> "Replayer":
     """`foreman_replay(id, model=None)` gives a scenario's `.record`, replayed `.answer` and `.gate` decision."""
-    from foreman.pytest_items import Replayer
+    from foreman.pytest_support.fixture import Replayer
 
     config = request.config
     return Replayer(_suite(config, config.invocation_params.dir) or _suite(config, config.rootpath), request.session)

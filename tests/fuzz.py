@@ -12,13 +12,13 @@ with atheris.instrument_imports(include=["foreman", "jsonpath_ng"]):
     import foreman.checks.jsonpath  # noqa: F401
     from foreman import ForemanError
     from foreman.analysis.proof import prove
-    from foreman.contract.loading import load_contract
     from foreman.files.document import load
     from foreman.files.values import not_json
     from foreman.flows.tools import ToolDispatcher
     from foreman.flows.worlds import find_world
     from foreman.schemas.examples import example_of
     from foreman.schemas.keywords import TYPES
+    from foreman.suite.contract import Contract
     from tests import test_assertions, test_contract, test_flows
     from tests.shop import CONTRACT, SCENARIO
 
@@ -77,7 +77,7 @@ def contracts(data):
     source = atheris.FuzzedDataProvider(data)
     (SCRATCH / "a.json").write_text(json.dumps(grafted(source, source.PickValueInList(CONTRACTS), WORDS)))
     with contextlib.suppress(ForemanError):
-        contract = load_contract(SCRATCH / "a.json", "a.json")
+        contract = Contract.load(SCRATCH / "a.json")
         assert contract.instruction
         contract.violations(example_of(contract.answers.schema.shape))
         if contract.has_gate:

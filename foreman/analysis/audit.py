@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from foreman.analysis.proof import Proof, prove, space_of
 from foreman.analysis.space import GONE, Clause, Field, Space, narrow
-from foreman.analysis.vacuity import cannot_fail, contradictions
 from foreman.checks.assertions import Check
-from foreman.contract.contract import Contract
+from foreman.checks.operators import GROUNDED
+from foreman.checks.vacuity import cannot_fail, contradictions
+from foreman.checks.vetting import never_matches
 from foreman.files.values import Json, same, word
-from foreman.suite.scenario import Scenario
+from foreman.suite.chains import carried_record, continues, hand_overs
+from foreman.suite.contract import Contract
+from foreman.suite.scenario import Scenario, Step
 
 
 class Finding(NamedTuple):
@@ -21,7 +24,7 @@ class Finding(NamedTuple):
     message: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Coverage:
     """What one set of assertions accepts."""
 
@@ -63,50 +66,80 @@ class Coverage:
 
 
 class Audit(NamedTuple):
+    """Of one step, or of one row of a dataset."""
+
     scenario: Scenario
+    step: Step
     coverage: Coverage
-    proof: Proof | None
+    proof: Proof | None  # None without a Gate, or while the record waits on an earlier step's answer
 
     def findings(self) -> Iterator[Finding]:
-        scenario, faults = self.scenario, self.coverage.faults if self.scenario.variant is None else ()
-        if self.proof and not self.proof.releasing and scenario.gate and scenario.gate.decision == "release":
+        scenario, step = self.scenario, self.step
+        faults = self.coverage.faults if scenario.variant is None else ()
+        if self.proof and not self.proof.releasing and step.gate and step.gate.decision == "release":
             faults += (("contradiction", f"`gate` expects a release. {self.proof.sentence}"),)
-        yield from (Finding(kind, scenario.id, scenario.file, message) for kind, message in faults)
+        place = f"In the step '{step.name}': " if step.name else ""
+        yield from (Finding(kind, scenario.id, scenario.file, place + message) for kind, message in faults)
 
 
-def audit(scenario: Scenario) -> Audit:
-    contract = scenario.contract
-    proof = prove(contract, scenario.record) if contract.has_gate else None
-    return Audit(scenario, _coverage(contract, scenario.checks), proof)
+def audit_scenario(scenario: Scenario) -> Iterator[Audit]:
+    """Rows of a dataset that have the same labels and leave the same rules in play count as one."""
+    if scenario.dataset:
+        audits = (audit_step(scenario, step, step.input) for step in map(scenario.step_for, scenario.dataset.rows))
+        yield from {
+            (each.step.checks, each.step.gate, each.proof and each.proof.can_fire): each for each in audits
+        }.values()
+        return
+    record: Json = None
+    for index, step in enumerate(scenario.steps):
+        record = (
+            carried_record(record, step.input) if index and continues(scenario.steps[index - 1], step) else step.input
+        )
+        yield audit_step(scenario, step, None if index and any(hand_overs(record)) else record)
+
+
+def audit_step(scenario: Scenario, step: Step, record: Json) -> Audit:
+    contract = step.contract
+    proof = prove(contract, record) if contract.has_gate and record is not None else None
+    return Audit(scenario, step, _coverage(contract, step.checks), proof)
 
 
 @lru_cache(maxsize=1024)
 def _coverage(contract: Contract, checks: tuple[Check, ...]) -> Coverage:
-    space, shape = space_of(contract), contract.answers.schema.shape
+    space, shape = space_of(contract), contract.answers.judged_shape
     clause: Clause = {}
     vacuous, others = [], []
     reading: dict[Field, list[Check]] = {}
     for check in checks:
-        if check.path.steps is not None and (field := space.fields.get(check.path.steps)):
-            passing = [
+        is_simple = check.path.single is not None and not check.facts and check.op.name != GROUNDED
+        if is_simple and (field := space.fields.get(check.path.single or ())):
+            passing = {
                 i for i in field.indexes if (check.op.name == "absent" if i == GONE else check.holds(field.values[i]))
-            ]
+            }
             narrow(clause, field, passing.__contains__)
             reading.setdefault(field, []).append(check)
             vacuous += [check] * (len(passing) == len(field.indexes))
         else:
             others.append(check)
-            vacuous += [check] * cannot_fail(check, shape)
+            vacuous += [check] * bool(shape and cannot_fail(check, shape))
     clashes: list[Sequence[Check]] = [group for field, group in reading.items() if not clause[field]]
     if not clashes and not space.count([clause]).number:
         clashes.append([check for group in reading.values() for check in group])
-    faults = [
-        ("cannot-fail", f"'{check}' holds for every answer that conforms. Tighten it, or remove it.")
-        for check in vacuous
-    ]
+    faults = []
+    if shape is None:  # the schema says nothing of what a validator makes of a value
+        clashes = []
+    else:
+        advice = "holds for every answer that conforms. Tighten it, or remove it."
+        faults = [*(("cannot-fail", f"'{check}' {advice}") for check in vacuous), *_impossible_operands(others)]
     for group in (*clashes, *contradictions(others)):
         faults.append(("contradiction", f"No answer can pass: {'; '.join(map(str, group))}. Mend these assertions."))
     return Coverage(space, clause, tuple(faults))
+
+
+def _impossible_operands(checks: Sequence[Check]) -> Iterator[tuple[str, str]]:
+    for check in checks:
+        kind = "cannot-fail" if check.op.name.startswith("not_") else "contradiction"
+        yield from ((kind, f"'{check}': {why}") for why in never_matches(check))
 
 
 def contract_findings(contract: Contract, audits: Sequence[Audit]) -> Iterator[Finding]:
@@ -114,7 +147,7 @@ def contract_findings(contract: Contract, audits: Sequence[Audit]) -> Iterator[F
     pinned = {
         (field, passing[0]) for each in audits for field, passing in each.coverage.fields.items() if len(passing) == 1
     }
-    for field in () if contract.answers.world else space_of(contract).fields.values():
+    for field in () if contract.answers.vocabulary else space_of(contract).fields.values():
         values = [
             (index, value)
             for index, value in enumerate(field.values)
@@ -126,6 +159,9 @@ def contract_findings(contract: Contract, audits: Sequence[Audit]) -> Iterator[F
                 yield Finding("never-required", contract.name, contract.file, message)
     fired = {name for each in audits if each.proof for name in each.proof.can_fire}
     for rule in contract.gate.rules if contract.has_gate else ():
+        known = [check for check in rule.checks if contract.answers.judged_shape or check.path.source == "record"]
+        for kind, message in _impossible_operands(known):
+            yield Finding(kind, contract.name, contract.file, f"In the rule '{rule.name}', {message}")
         if rule.name not in fired:
             message = f"No scenario's record can fire the {rule.effect} rule '{rule.name}'. Add one that does."
             yield Finding("never-fired", contract.name, contract.file, message)

@@ -1,12 +1,16 @@
-"""Which decisions changed between two sets of results, each as `run --json` gives them."""
+"""Which decisions changed between two sets of results."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from foreman.checks.paths import lookup
-from foreman.files.values import Json, word
-from foreman.judging.results import GREEN, total_of
+from foreman.analysis.comparison import RowComparison, compare_rows
+from foreman.analysis.edits import Edit
+from foreman.analysis.policy import GateChange
+from foreman.checks.path_types import PathType
+from foreman.checks.paths import EACH, Path
+from foreman.files.values import Json, lookup, word
+from foreman.judging.results import Result, Sample, total_of
 
 MEASURES = ("tokens", "cost_usd", "latency_s")
 
@@ -23,11 +27,11 @@ class ResultChange(NamedTuple):
     status: BeforeAfter
     gate: BeforeAfter
     fields: dict[str, BeforeAfter]
+    broke: bool  # it was green, and is not
 
     @property
     def urgency(self) -> tuple[bool, bool, bool]:
-        broke = self.status.before in GREEN and self.status.after not in GREEN
-        return not self.newly_released, self.gate.before == self.gate.after, not broke
+        return not self.newly_released, self.gate.before == self.gate.after, not self.broke
 
 
 class Diff(NamedTuple):
@@ -39,66 +43,105 @@ class Diff(NamedTuple):
     unchanged: int
     unjudged: int  # an error on both sides, so nothing is known
     measures: dict[str, BeforeAfter]  # over the results that both sides could judge
+    datasets: list[RowComparison]
+    gates: Sequence[GateChange] = ()
+    edits: Sequence[Edit] = ()
+
+    def objections(self, kind: str) -> list[str]:
+        """What `--fail-on` of this kind objects to."""
+        if kind == "looser":
+            return [f"the Gate of {each.contract} is {each.change}" for each in self.gates if each.may_be_looser]
+        if kind == "weaker":
+            return [f"{each.file} asks less" for each in self.edits if each.weaker]
+        regressed = [f"{each.id} on {each.model}" for each in self.changes if each.broke or each.newly_released]
+        return [
+            f"{name} regressed"
+            for name in (*regressed, *(f"{each.id} on {each.model}" for each in self.datasets if each.is_worse))
+        ]
 
 
-def compare(names: tuple[str, str], before: Mapping[Json, Json], after: Mapping[Json, Json]) -> Diff:
+def compare(names: tuple[str, str], before: Mapping[Hashable, Result], after: Mapping[Hashable, Result]) -> Diff:
     """`before` and `after` hold results under the keys by which they pair up."""
     pairs = [(before[key], result) for key, result in after.items() if key in before]
-    changes = [change for pair in pairs if (change := _change(*pair))]
-    judged = [pair for pair in pairs if all(result["status"] != "error" for result in pair)]
-    unjudged = sum(_status(old) == _status(new) and new["status"] == "error" for old, new in pairs)
+    rows = [compare_rows(*pair) for pair in pairs]
+    changes = [change for (old, new), each in zip(pairs, rows, strict=True) if (change := _change(old, new, each))]
+    judged = [pair for pair in pairs if all(result.status != "error" for result in pair)]
+    unjudged = sum(_status(old) == _status(new) and new.status == "error" for old, new in pairs)
     return Diff(
         *names,
         changes=sorted(changes, key=lambda change: change.urgency),
-        added=[(result["id"], result["model"]) for key, result in after.items() if key not in before],
-        removed=[(result["id"], result["model"]) for key, result in before.items() if key not in after],
+        added=[(result.id, result.model) for key, result in after.items() if key not in before],
+        removed=[(result.id, result.model) for key, result in before.items() if key not in after],
         unchanged=len(pairs) - len(changes) - unjudged,
         unjudged=unjudged,
         measures={
             name: BeforeAfter(*(_measure(name, [pair[side] for pair in judged]) for side in (0, 1)))
             for name in MEASURES
         },
+        datasets=[each for each in rows if each],
     )
 
 
-def _measure(name: str, results: list[Json]) -> float | None:
-    total = total_of(result[name] for result in results)
-    return round(total / len(results), 3) if name == "latency_s" and total is not None else total
+def _measure(name: str, results: list[Result]) -> float | None:
+    amounts = [getattr(result, name) for result in results if result.cassette]  # a given answer took nothing
+    total = total_of(amounts)
+    return round(total / len(amounts), 3) if name == "latency_s" and total is not None else total
 
 
-def _status(result: Json) -> str:
-    return str(result["status"]) + (f" ({result['reason']})" if result["reason"] else "")
+def _status(result: Result) -> str:
+    return f"{result.status} ({result.reason})" if result.reason else result.status
 
 
-def _change(old: Json, new: Json) -> ResultChange | None:
-    gates = [[sample["gate"] for sample in result["samples"] if sample["gate"]] for result in (old, new)]
+def _released(result: Result) -> dict[str, float]:
+    """By step, the share of the samples that the Gate released."""
+    decided: dict[str, list[bool]] = {}
+    for step in (step for sample in result.samples for step in sample.steps or (sample,)):
+        if step.gate:
+            decided.setdefault(step.name, []).append(step.gate.decision == "release")
+    return {name: sum(each) / len(each) for name, each in decided.items()}
+
+
+def _change(old: Result, new: Result, rows: RowComparison | None) -> ResultChange | None:
     gate = BeforeAfter(
-        *(_tally(each["decision"] + (f" by {each['rule']}" if each["rule"] else "") for each in side) for side in gates)
+        *(
+            _tally(each.decision + (f" by {each.rule}" if each.rule else "") for each in side.rulings)
+            for side in (old, new)
+        )
     )
-    shares = [sum(each["decision"] == "release" for each in side) / len(side) if side else None for side in gates]
     fields = {}
-    answered = [
-        [sample for sample in result["samples"] if sample["status"] in ("pass", "fail")] for result in (old, new)
-    ]
+    answered = [[sample for sample in result.samples if sample.status in ("pass", "fail")] for result in (old, new)]
     if all(answered):
-        for path in dict.fromkeys(path for side in answered for sample in side for path in sample["deciding"]):
-            shift = BeforeAfter(*(_tally(_value(sample, path) for sample in side) for side in answered))
-            one_sided_case = path.startswith("calls in ") and not all(path in side[0]["deciding"] for side in answered)
-            if word(shift.before) != word(shift.after) and not one_sided_case:
-                fields[path] = shift
-    status = BeforeAfter(_status(old), _status(new))
-    if not fields and status.before == status.after and gate.before == gate.after:
+        for path in dict.fromkeys(path for side in answered for sample in side for path in sample.deciding):
+            values = BeforeAfter(*(_tally(_value(sample, path) for sample in side) for side in answered))
+            one_sided_case = path.startswith("calls in ") and not all(path in side[0].deciding for side in answered)
+            if word(values.before) != word(values.after) and not one_sided_case:
+                fields[path] = values
+    if rows and (rows.fixed or rows.broken or rows.newly_released):
+        fields["rows passed"] = BeforeAfter(old.passed, new.passed)
+    status, was = BeforeAfter(_status(old), _status(new)), _released(old)
+    released = any(share > was.get(step, 1) for step, share in _released(new).items()) or bool(
+        rows and rows.newly_released
+    )
+    if not (fields or released) and status.before == status.after and gate.before == gate.after:
         return None
-    released = shares[0] is not None and shares[1] is not None and shares[1] > shares[0]
-    return ResultChange(new["id"], new["model"], released, status, gate, fields)
+    return ResultChange(new.id, new.model, released, status, gate, fields, old.is_green and not new.is_green)
 
 
-def _value(sample: Json, path: str) -> Json:
+def _value(sample: Sample, path: str) -> Json:
     """A field that only the other side asserts on is read from the answer: a new assertion changes no decision."""
-    if path in sample["deciding"]:
-        return sample["deciding"][path]
-    steps = tuple(int(step) if step.isdecimal() else step for step in path.split(".")) if path != "$" else ()
-    return next(iter(lookup(sample["answer"], (path,)) or lookup(sample["answer"], steps)), None)
+    if path in sample.deciding:
+        return sample.deciding[path]
+    if sample.steps:
+        name, _, rest = path.partition(".")
+        return next((_value(step, rest) for step in sample.steps if step.name == name), None)
+    judged = sample.judged[0] if sample.judged else sample.answer
+    steps = (
+        tuple(EACH if step == EACH else int(step) if step.isdecimal() else step for step in path.split("."))
+        if path != "$"
+        else ()
+    )
+    each = Path(path, PathType(()), steps)
+    return each.find(judged) if each.lists else next(iter(lookup(judged, (path,)) or each.find(judged)), None)
 
 
 def _tally(values: Iterable[Json]) -> Json:

@@ -1,18 +1,21 @@
 """Whether any answer can get a record through the Gate.
 
-The proof is sound because doubt goes one way: a check on a free-text, numeric or list field is taken to pass in a
-release rule, and to fail in a hold rule. So a count of zero is a proof, and any other count is an upper bound.
+The proof is sound because doubt goes one way: a check on a free-text, numeric or list field, or one that compares two
+facts, is taken to pass in a release rule and to fail in a hold rule. Where validators may change a value, every check
+on the answer is. So a count of zero is a proof, and any other count is an upper bound.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from foreman.analysis.space import GONE, Choice, Clause, Field, Space, narrow
 from foreman.analysis.witness import candidate_answers
 from foreman.checks.assertions import Check
-from foreman.contract.contract import Contract
-from foreman.contract.gate import Rule, read_fact, reads_record, truth_of
+from foreman.checks.operands import Scope
+from foreman.contract.facts import truth_of
+from foreman.contract.gate import Rule
 from foreman.files.values import Json, Steps, among, is_empty
+from foreman.suite.contract import Contract
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,16 @@ class Proof:
     def sentence(self) -> str:
         if not self.releasing:
             why = f"the record alone fires {self.rule}" if self.rule else "no release rule can get through"
-            return f"No answer can release this machine: {why}."
+            return f"No answer can release this record: {why}."
         if self.confirmed:
-            return f"An answer can release this machine, by {self.rule}."
-        return f"No proof either way: an answer may release this machine by {self.rule}, depending on its open fields."
+            return f"An answer can release this record, by {self.rule}."
+        return f"No proof either way: an answer may release this record by {self.rule}, depending on its open fields."
 
 
 @lru_cache(maxsize=64)
 def space_of(contract: Contract) -> Space:
-    return Space(contract.answers.schema.shape)
+    """The values that are judged; or, where validators may change them, those that a model can write."""
+    return Space(contract.answers.judged_shape or contract.answers.schema.shape)
 
 
 def prove(contract: Contract, record: Json) -> Proof:
@@ -51,28 +55,37 @@ def _prover(contract: Contract) -> "_Prover":
 class _Prover:
     def __init__(self, contract: Contract) -> None:
         self.gate, self.shape, self.space = contract.gate, contract.answers.schema.shape, space_of(contract)
+        self.is_closed = contract.answers.judged_shape is not None
         self.clauses: dict[Rule, Clause] = {}
         self.open_checks: dict[Rule, list[Check]] = {}
+        self.on_record = {
+            rule: replace(rule, checks=tuple(c for c in rule.checks if c.sources == {"record"}))
+            for rule in self.gate.rules
+        }
         for rule in self.gate.rules:
             self.read(rule)
-        self.off_contract = _unmet_conditions(self.space.root)
+        self.off_contract = _unmet_conditions(self.space.root) if self.is_closed else []
+        answers = contract.answers
+        mixed = [check for checks in self.open_checks.values() for check in checks if "record" in check.sources]
+        self.depends_on_record = bool(mixed or answers.rules or getattr(answers, "context", False))
         self.proofs: dict[tuple[Rule, ...], Proof] = {}
 
     def read(self, rule: Rule) -> None:
         self.clauses[rule], self.open_checks[rule] = {}, []
-        for check in (check for check in rule.checks if not reads_record(check)):
-            if field := self.space.fields.get(check.path.steps or ()):
-                allowed = [index for index in field.indexes if rule.allows(truth_of(check, _value(field, index)))]
+        for check in (check for check in rule.checks if "answer" in check.sources):
+            is_simple = self.is_closed and not check.facts and check.path.single is not None
+            if is_simple and (field := self.space.fields.get(check.path.single or ())):
+                allowed = {index for index in field.indexes if rule.allows(truth_of(check, _value(field, index)))}
                 narrow(self.clauses[rule], field, allowed.__contains__)
             else:
                 self.open_checks[rule].append(check)
 
     def prove(self, record: Json) -> Proof:
-        """Records that leave the same rules in play have the same proof."""
-        rules = self.gate.rules
-        live = tuple(
-            rule for rule in rules if rule.fires(read_fact(c, record, None) for c in rule.checks if reads_record(c))
-        )
+        """Records that leave the same rules in play have the same proof, unless a check compares them with the answer."""
+        scope = Scope(record, None)
+        live = tuple(rule for rule, part in self.on_record.items() if part.fires(part.read(scope)))
+        if self.depends_on_record and any(rule.effect == "release" for rule in live):
+            return self.search(record, live)
         if live not in self.proofs:
             self.proofs[live] = self.search(record, live)
         return self.proofs[live]
@@ -94,13 +107,14 @@ class _Prover:
             return Proof(
                 0, True, next((rule.name for rule in certain if not self.clauses[rule]), None), None, False, can_fire
             )
+        exact = total.exact and self.is_closed
         for rule, choice in ways.items():
             checks = [check for each in (rule, *holds) for check in self.open_checks[each]]
-            for answer in candidate_answers(self.shape, _fixed(self.space.root, choice), checks):
-                if not (decision := self.gate.decide(record, answer)).held:
-                    return Proof(total.number, total.exact, decision.rule, answer, True, can_fire)
+            for answer in candidate_answers(self.shape, _fixed(self.space.root, choice), checks, record):
+                if (decision := self.gate.decide(record, answer)).released:
+                    return Proof(total.number, exact, decision.rule, answer, True, can_fire)
         rule, choice = next(iter(ways.items()))
-        return Proof(total.number, total.exact, rule.name, self.space.values(choice), False, can_fire)
+        return Proof(total.number, exact, rule.name, self.space.values(choice), False, can_fire)
 
 
 def _value(field: Field, index: int) -> Json:

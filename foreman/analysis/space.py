@@ -45,9 +45,8 @@ class Field:
 # For each field that it reads, the indexes of the values that it allows.
 Clause: TypeAlias = dict[Field, frozenset[int]]
 Choice: TypeAlias = dict[Field, int]
-_States: TypeAlias = dict[
-    int, tuple[int, Json]
-]  # the clauses in play → how many ways, and one of them as a linked list
+# By the clauses in play: how many ways lead there, and one of them as a linked list.
+_States: TypeAlias = dict[int, tuple[int, Json]]
 
 
 class Count(NamedTuple):
@@ -106,12 +105,18 @@ def _field(shape: Shape, steps: Steps, *, optional: bool, may_be_gone: bool, abo
             above=(*above, own),
         )
         for name, inner in own.fields.items()
-        if not inner.conditional and not (inner.recursive and len(above) > 2)
+        if not inner.conditional and own.member(name) is inner and not (inner.recursive and len(above) > 2)
     ]
     return Field(steps, own, members=tuple(filter(None, members)), nullable=nullable) if any(members) else None
 
 
 class _Counter:
+    """A state is a bit mask of the clauses that the values chosen so far have not ruled out.
+
+    From the lowest bit: one for each wanted clause, one for each barred clause, and then `met`, which says that some
+    wanted clause is complete. `wanted` is the mask of the first group.
+    """
+
     def __init__(self, root: Field, wanted: Sequence[Clause], barred: Sequence[Clause]) -> None:
         self.clauses = [*wanted, *barred]
         self.wanted = (1 << len(wanted)) - 1

@@ -1,5 +1,6 @@
 """JSONPath through jsonpath-ng, kept to the parts that can be checked against a schema."""
 
+import re
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from jsonpath_ng.ext import parse
 
 from foreman.checks.path_types import CheckError, PathType
+from foreman.checks.text import composed
 from foreman.files.document import Document
 from foreman.files.errors import suggest
 from foreman.files.values import Json, Steps
@@ -19,10 +21,12 @@ _SUPPORTED = "Paths may use fields, indexes, slices, `*`, `..`, filters with com
 
 def parse_jsonpath(text: str, root: PathType) -> tuple[PathType, Steps | None, Callable[[Json], list[Json]] | None]:
     """Where the path leads; and its steps if it names one value, or else a function that finds its matches."""
+    if escape := next((each for each in re.findall(r"\\.", text, re.DOTALL) if each[1] not in "\\'\""), None):
+        raise CheckError(f"the escape {escape} would be read as a plain {escape[1]}. Type the character itself.")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error")
-            tree = parse(text)
+            tree = parse(composed(text))
     except Exception as error:  # besides its own errors, the parser lets through whatever its helpers raise
         raise CheckError(f"this is not valid JSONPath: {str(error).rstrip('.')}.") from None
     path_type = _follow(tree, root, root)
@@ -31,7 +35,7 @@ def parse_jsonpath(text: str, root: PathType) -> tuple[PathType, Steps | None, C
 
     def search(value: Json) -> list[Json]:
         try:
-            return [match.value for match in tree.find(value)]
+            return [match.value for match in tree.find(composed(value))]
         except (TypeError, ValueError, LookupError) as error:
             raise CheckError(f"cannot be searched for in this answer ({error})") from None
 

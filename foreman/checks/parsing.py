@@ -4,22 +4,24 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from foreman.checks.assertions import Check
-from foreman.checks.operators import OPERATORS, Operator, Takes, moment
-from foreman.checks.path_types import CheckError, PathType
+from foreman.checks.operand_parsing import FactPaths, OperandParser
+from foreman.checks.operators import OPERATORS, Operator, Takes
+from foreman.checks.path_types import CheckError
 from foreman.checks.paths import Path
+from foreman.checks.vetting import never_matches, vet, vet_operator
 from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, suggest
 from foreman.files.file_schema import TEXT, closed, described_as, list_of, mapping_of
-from foreman.files.values import Json, brief, inline, is_number, kind, word
-from foreman.schemas.patterns import pattern_fault
+from foreman.files.values import Json, brief, inline
 
+_FACT = {"type": ["string", "object"]}
 _OPERANDS: dict[Takes, tuple[str, Json]] = {
     "value": ("value", {}),
     "item": ("item", {}),
-    "values": ("[value, …]", list_of({}, 1)),
-    "words": ("[text, …]", list_of(TEXT, 1)),
-    "bound": ("number or ISO date", {"type": ["number", "string"]}),
-    "count": ("number", {"type": "integer", "minimum": 0}),
+    "values": ("[value, …]", {"anyOf": [list_of({}, 1), _FACT]}),
+    "words": ("[text, …]", {"anyOf": [list_of({"anyOf": [TEXT, _FACT]}, 1), _FACT]}),
+    "bound": ("number or ISO date", {"type": ["number", "string", "object"]}),
+    "count": ("number", {"anyOf": [{"type": "integer", "minimum": 0}, _FACT]}),
     "pattern": ("pattern", TEXT),
 }
 
@@ -43,9 +45,10 @@ def parse_checks(
     location: SourceLocation,
     resolve: Callable[[str], Path],
     problems: list[Problem],
-    vet: Callable[[Check], None] = lambda _: None,
+    facts: FactPaths | None = None,
+    restrict: Callable[[Check], None] = lambda _: None,
 ) -> tuple[Check, ...]:
-    """The checks in a block. `resolve` reads a path, and `vet` may refuse more than assertions do."""
+    """The checks in a block. `resolve` reads a path, and `restrict` may refuse more than assertions do."""
     if not isinstance(block, dict):
         example = "such as {is_true: [field]}"
         problems.append(
@@ -59,9 +62,10 @@ def parse_checks(
             continue
         for step, text, operand in _entries(OPERATORS[name], arguments, location / name, problems):
             try:
-                check = _check(name, resolve(text), _Operand(operand))
-                vet(check)
+                check, warnings = _check(name, resolve(text), _Operand(operand), facts)
+                restrict(check)
                 checks.append(check)
+                problems += [(location / name / step).warning(f"{name} on '{text}': {each}") for each in warnings]
             except CheckError as error:
                 problems.append((location / name / step).problem(f"{name} on '{text}': {error}"))
     return tuple(checks)
@@ -97,62 +101,10 @@ class _Operand(str):
 
 
 @lru_cache(maxsize=4096)
-def _check(name: str, path: Path, operand: _Operand) -> Check:
-    op, path_type = OPERATORS[name], path.path_type
-    if op.reads and not path_type.allows(*op.reads):
-        advice = " For a part of a text, use `mentions_any` or `mentions_none`." if op.takes == "item" else ""
-        raise CheckError(f"the operator does not apply to this field, which is {path_type.type_words}.{advice}")
-    if op.is_exact:
-        _vet_exact(op, path, operand.value)
-    elif op.takes != "nothing":
-        _VETS[op.takes](path_type, operand.value)
-    return Check(op, path, operand.value)
-
-
-def _vet_exact(op: Operator, path: Path, operand: Json) -> None:
-    if path.steps == () and op.takes != "item" and path.path_type.allows("object", "array"):
-        raise CheckError("an exact match on the whole answer breaks at every rewording. Pin the fields that decide.")
-    path_type = path.path_type.item() if op.takes == "item" else path.path_type
-    if path_type.holds_prose:
-        raise CheckError("an exact match on an x-prose field breaks at every rewording. Use `mentions_any`.")
-    for value in _listed(operand) if op.takes == "values" else [operand]:
-        path_type.check_value(value)
-
-
-def _listed(operand: Json) -> list[Json]:
-    if not isinstance(operand, list):
-        raise CheckError(f"this takes a list. Write [{word(operand)}].")
-    if not operand:
-        raise CheckError("the list is empty, so it checks nothing.")
-    return operand
-
-
-def _vet_words(path_type: PathType, operand: Json) -> None:
-    choices = path_type.item().choices if set(path_type.types) - {"null"} == {"array"} else path_type.choices
-    for text in _listed(operand):
-        if not isinstance(text, str) or not text.strip():
-            raise CheckError(f"{brief(text)} is not text to look for. Put a number in quotes.")
-        if choices and not any(text.casefold() in word(choice).casefold() for choice in choices):
-            raise CheckError(f"no value of this field mentions {brief(text)}. {suggest(text, map(word, choices))}")
-
-
-def _vet_bound(path_type: PathType, operand: Json) -> None:
-    if not is_number(operand) and not moment(operand):
-        raise CheckError(f"{brief(operand)} is neither a number nor an ISO date such as 2026-08-19.")
-    if not path_type.allows(*(("integer", "number") if is_number(operand) else ("string",))):
-        raise CheckError(f"{brief(operand)} cannot be compared with this field, which is {path_type.type_words}.")
-
-
-def _vet_count(_: PathType, operand: Json) -> None:
-    if kind(operand) != "integer" or operand < 0:
-        raise CheckError(f"{brief(operand)} is not a whole number of 0 or more.")
-
-
-def _vet_pattern(path_type: PathType, operand: Json) -> None:
-    if not isinstance(operand, str) or not operand:
-        raise CheckError(f"{brief(operand)} is not a pattern. Write one as text.")
-    if fault := pattern_fault(operand, searching=True):
-        raise CheckError(fault)
-
-
-_VETS = {"words": _vet_words, "bound": _vet_bound, "count": _vet_count, "pattern": _vet_pattern}
+def _check(name: str, path: Path, operand: _Operand, facts: FactPaths | None) -> tuple[Check, list[str]]:
+    check, warnings = Check(OPERATORS[name], path, operand.value), list[str]()
+    vet_operator(check)
+    if facts and check.op.takes != "nothing":
+        check = Check(check.op, path, OperandParser(facts, check.op, path, warnings.append).parse(operand.value))
+    vet(check)
+    return check, [*warnings, *never_matches(check)]

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from foreman.checks.comparison import ValueList, equal, is_among
 from foreman.files.errors import ForemanError, suggest
-from foreman.files.values import KIND_WORDS, Json, among, brief, distinct, has_type, word
+from foreman.files.values import KIND_WORDS, Json, brief, distinct, has_type, word
 from foreman.schemas.shape import Shape, reachable
 
 
@@ -36,7 +37,8 @@ class PathType:
     def choices(self) -> list[Json] | None:
         if not self.shapes or any(shape.choices is None for shape in self.shapes):
             return None
-        return distinct([value for shape in self.shapes for value in shape.choices or ()] + [None] * self.optional)
+        values = [value for shape in self.shapes for value in shape.choices or ()]
+        return ValueList(distinct(values + [None] * self.optional))
 
     @cached_property
     def names(self) -> list[str]:
@@ -59,16 +61,18 @@ class PathType:
 
     def field(self, name: str) -> "PathType":
         objects = [leaf for leaf in self.leaves if "object" in leaf.types]
+        if not name.isascii():
+            name = next((known for known in self.names if equal(known, name)), name)
         if declaring := [leaf for leaf in objects if name in leaf.fields]:
             optional = any(name not in leaf.required for leaf in declaring)
-            return self.inner([leaf.fields[name] for leaf in declaring], optional)
+            return self.inner([leaf.member(name) for leaf in declaring], optional)
         # Only a map takes any name. Where fields are declared, another name is a typo.
         maps = [leaf for leaf in objects if not leaf.fields and not leaf.closed]
         if maps or not self.types:
-            return self.inner([leaf.others for leaf in maps])
+            return self.inner([leaf.member(name) for leaf in maps])
         if objects:
             raise CheckError(f"unknown field '{name}'. {suggest(name, self.names)}")
-        advice = f" Pick an item by number, or use JSONPath: `$.list[*].{name}`." if "array" in self.types else ""
+        advice = f" Pick an item by number, or write `*.{name}` for each of them." if "array" in self.types else ""
         raise CheckError(f"'{name}' is asked of {self.type_words}, which has no fields.{advice}")
 
     def item(self, index: int | None = None) -> "PathType":
@@ -78,6 +82,13 @@ class PathType:
         if index is not None and index >= 0:
             return self.inner([leaf.item(index) for leaf in lists])
         return self.inner([*(item for leaf in lists for item in leaf.prefix), *(leaf.items for leaf in lists)])
+
+    def member_if_known(self, step: str | int) -> "PathType":
+        """A field or an item, of which nothing is known if it is not declared."""
+        try:
+            return self.item(step) if isinstance(step, int) else self.field(step)
+        except CheckError:
+            return PathType(())
 
     def members(self) -> "PathType":
         """Any item of a list, or any value of a mapping."""
@@ -93,7 +104,7 @@ class PathType:
         """Refuse a value that can never be here: to compare with it would always, or never, hold."""
         if value is None and self.optional:
             return
-        if self.choices is not None and not among(value, self.choices):
+        if self.choices is not None and not is_among(value, self.choices):
             if any(word(choice) == word(value) for choice in self.choices):
                 raise CheckError(f"{brief(value)} has the wrong type: the field is {self.type_words}. Mind the quotes.")
             raise CheckError(f"it can never be {brief(value)}. {suggest(word(value), map(word, self.choices))}")

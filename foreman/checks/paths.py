@@ -1,16 +1,30 @@
 """Paths: a field's name, a dotted path, or JSONPath."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Literal, TypeAlias
 
 from foreman.checks.path_types import CheckError, PathType
 from foreman.files import limits
-from foreman.files.values import Json, Steps
+from foreman.files.values import Json, Steps, dotted, lookup
 from foreman.schemas.shape import Shape
 
+Source: TypeAlias = Literal["record", "answer"]
+Indexes: TypeAlias = tuple[int, ...]  # one for each `*`, from the outside in
+
 _INDEX = re.compile(r"-?[0-9]{1,9}\Z")
+
+
+class _EachItem(str):
+    """Apart from the text `*`, which may be a field's name."""
+
+    def __reduce__(self) -> str:
+        return "EACH"
+
+
+EACH = _EachItem("*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,21 +33,49 @@ class Path:
     path_type: PathType
     steps: Steps | None  # None for JSONPath that can match more than one value
     search: Callable[[Json], list[Json]] | None = None
+    source: Source = "answer"
+
+    @cached_property
+    def lists(self) -> tuple[tuple[Source, Steps], ...]:
+        """The way to each list whose items a `*` stands for, from the outside in."""
+        steps = self.steps or ()
+        return tuple((self.source, steps[:end]) for end, step in enumerate(steps) if step is EACH)
+
+    @cached_property
+    def single(self) -> Steps | None:
+        """The steps, if they name one value."""
+        return None if self.lists else self.steps
 
     def find(self, value: Json) -> list[Json]:
-        return self.search(value) if self.search else lookup(value, self.steps or ())
+        if self.search:
+            return self.search(value)
+        return [item for _, item in self.items(value)] if self.lists else lookup(value, self.steps or ())
+
+    def items(self, value: Json) -> Iterator[tuple[Indexes, Json]]:
+        """The value in each item, or null where an item lacks it."""
+        for indexes in every_index(value, self.steps or ()):
+            yield indexes, next(iter(lookup(value, at_items(self.steps or (), indexes))), None)
+
+    def text_at(self, indexes: Indexes) -> str:
+        """The path, with these numbers in place of its first stars."""
+        if not self.lists or not indexes:
+            return self.text
+        return self.text.removesuffix(dotted(self.steps or ())) + dotted(at_items(self.steps or (), indexes))
 
 
-def lookup(value: Json, steps: Steps) -> list[Json]:
-    """The value at the end of the steps in a list of one, or an empty list."""
-    for step in steps:
-        if isinstance(value, dict) and str(step) in value:
-            value = value[str(step)]
-        elif isinstance(value, list) and isinstance(step, int) and -len(value) <= step < len(value):
-            value = value[step]
-        else:
-            return []
-    return [value]
+def at_items(steps: Steps, indexes: Indexes) -> Steps:
+    numbers = iter(indexes)
+    return tuple(next(numbers, step) if step is EACH else step for step in steps) if indexes else steps
+
+
+def every_index(value: Json, steps: Steps) -> Iterator[Indexes]:
+    first = next((position for position, step in enumerate(steps) if step is EACH), None)
+    if first is None:
+        yield ()
+        return
+    for items in lookup(value, steps[:first]):
+        for index, item in enumerate(items if isinstance(items, list) else ()):
+            yield from ((index, *rest) for rest in every_index(item, steps[first + 1 :]))
 
 
 @lru_cache(maxsize=4096)
@@ -55,13 +97,20 @@ def _follow(words: list[str], path_type: PathType) -> tuple[PathType, Steps]:
         # A field's name may hold dots, so the longest declared name wins.
         taken = next((end for end in range(len(words), 1, -1) if ".".join(words[:end]) in path_type.names), 1)
         name, words = ".".join(words[:taken]), words[taken:]
-        if name not in path_type.names and re.search(r"^$|^\*$|\[.*\]", name):
-            raise CheckError("this is no dotted path. Write `steps.0.title`, or JSONPath: `$.steps[*].title`.")
-        if name not in path_type.names and _INDEX.match(name) and path_type.allows("array"):
+        declared = name in path_type.names
+        if not declared and re.search(r"^$|\[.*\]", name):
+            raise CheckError("this is no dotted path. Write `steps.0.title`, `steps.*.title`, or JSONPath.")
+        if not declared and name == EACH:
+            if not path_type.allows("array"):
+                here = f"`{dotted(steps)}`" if steps else "the whole"
+                raise CheckError(f"`*` is each item of a list, but {here} is {path_type.type_words}.")
+            steps.append(EACH)
+            path_type = path_type.item()
+        elif not declared and _INDEX.match(name) and path_type.allows("array"):
             steps.append(int(name))
             path_type = path_type.item(int(name))
         else:
-            if words and name not in path_type.names and any(known.startswith(f"{name}.") for known in path_type.names):
+            if words and not declared and any(known.startswith(f"{name}.") for known in path_type.names):
                 name, words = f"{name}.{words[0]}", words[1:]
             steps.append(name)
             path_type = path_type.field(name)

@@ -1,7 +1,6 @@
 import click
 
-from foreman.analysis.audit import audit as audit_scenario
-from foreman.analysis.audit import contract_findings
+from foreman.analysis.audit import audit_scenario, contract_findings
 from foreman.cli import shell
 from foreman.report.audits import audit_json, audit_lines
 from foreman.suite.project import Project
@@ -23,11 +22,13 @@ def audit(patterns: tuple[str, ...], tags: tuple[str, ...], strict: bool, as_jso
       foreman audit --strict
     """
     project = Project.find()
-    audits = [audit_scenario(scenario) for scenario in select_scenarios(project, Selection(patterns, tags=tags))]
-    findings = [finding for each in audits for finding in each.findings()]
+    scenarios = select_scenarios(project, Selection(patterns, tags=tags))
+    audits = [each for scenario in scenarios for each in audit_scenario(scenario)]
+    findings = list(dict.fromkeys(finding for each in audits for finding in each.findings()))
     if len({each.scenario.family for each in audits}) == len(project.scenario_files):
         for contract in project.contracts([]):
-            findings += contract_findings(contract, [each for each in audits if each.scenario.contract is contract])
+            findings += contract_findings(contract, [each for each in audits if each.step.contract is contract])
+    audits = list({(each.scenario, each.step.name): each for each in audits}.values())  # one row stands for a dataset
     if as_json:
         shell.print_json(audit_json(audits, findings))
     else:

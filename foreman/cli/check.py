@@ -1,72 +1,90 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+import click
+
+from foreman.apis.model import Model
 from foreman.cli import shell
-from foreman.contract.contract import Contract
 from foreman.files.errors import InvalidFileError, Problem
 from foreman.files.folders import data_files
-from foreman.files.values import count
+from foreman.files.values import Json, count
 from foreman.flows.worlds import find_world
-from foreman.schemas.keywords import meant_format
-from foreman.schemas.shape import reachable
+from foreman.report.explain import one_line
+from foreman.suite.contract import Contract
 from foreman.suite.project import Project
 from foreman.suite.selection import Selection, load_jobs, verify
 
 
 @shell.command
 @shell.model_option("Check against this model in place of default_models; repeatable.")
+@click.option("--live", is_flag=True, help="Also post each contract once to each model, to see that it is accepted.")
 @shell.json_option
-def check(models: tuple[str, ...], as_json: bool) -> None:
-    """Validate the settings, contracts, worlds and scenarios, offline.
+def check(models: tuple[str, ...], live: bool, as_json: bool) -> int:
+    """Validate the settings, contracts, worlds and scenarios.
 
-    Every problem is reported in one go. Cassettes are not read: `foreman run` judges those.
+    Every problem is reported in one go. Cassettes are not read: `foreman run` judges those. Only --live uses the
+    network, and it stores nothing.
 
     \b
     Example:
       foreman check --model gemini:gemini-3.6-flash
     """
     project, selection = Project.find(), Selection(models=models)
-    providers = {project.settings.model(name).provider for name in models or project.settings.default_models}
+    chosen = [project.settings.model(name) for name in dict.fromkeys(models or project.settings.default_models)]
     groups, loaded = load_jobs(project, selection, project.scenario_files)
     contracts = project.contracts(loaded.problems)
-    tested = {group[0].scenario.contract for group in groups}
-    loaded.problems += _unreached_problems(project, [each for each in contracts if each not in tested], providers)
+    tested = {step.contract for group in groups for step in group[0].scenario.steps}
+    loaded.problems += _unreached_problems(project, contracts, tested, chosen)
     warnings = list(dict.fromkeys([*project.warnings, *_warnings(contracts, tested if not loaded.problems else None)]))
-    for warning in warnings:
-        shell.warn(f"warning: {warning}")
+    shell.print_warnings(warnings)
     verify(project, selection, loaded)
+    posted: list[Json] = []
+    if live:
+        from foreman.recording.acceptance import post_contracts
+
+        posted = [
+            each._asdict() for each in post_contracts(contracts, chosen, [job for group in groups for job in group])
+        ]
+    ok = all(each["accepted"] for each in posted)
     if as_json:
-        counts = {"contracts": len(contracts), "scenarios": loaded.scenarios}
-        shell.print_json({"format": 1, "ok": True, "problems": [], "warnings": list(map(vars, warnings)), **counts})
+        counts = {"contracts": len(contracts), "scenarios": loaded.scenarios} | ({"live": posted} if live else {})
+        shell.print_json({"format": 1, "ok": ok, "problems": [], "warnings": list(map(vars, warnings)), **counts})
     else:
         shell.print_escaped(f"Valid: {count(len(contracts), 'contract')} and {count(loaded.scenarios, 'scenario')}.")
+        for each in posted:
+            verdict = "accepted" if each["accepted"] else "refused"
+            shell.print_escaped(
+                f"{verdict:<10}" + one_line(f"{each['contract']} on {each['model']}. {each['message']}", 1000)
+            )
+        if live and not posted:
+            shell.print_escaped("Nothing was posted: no contract has a prompt of Foreman's and a model to send it to.")
+    return 0 if ok else shell.EXIT_FAILED
 
 
-def _unreached_problems(project: Project, untested: list[Contract], providers: set[str]) -> Iterator[Problem]:
-    """Faults in what no scenario leads to: a world, or a contract that a provider cannot take."""
+def _unreached_problems(
+    project: Project, contracts: list[Contract], tested: set[Contract], models: Sequence[Model]
+) -> Iterator[Problem]:
+    """Faults that loading the scenarios does not meet: in a world, a function, or a contract that none leads to."""
     worlds = project.settings.contracts / "worlds"
     for entry in data_files(worlds, project.settings.root, deep=False):
         try:
             find_world(entry.id, worlds)
         except InvalidFileError as error:
             yield from error.problems
-    for contract in untested:
-        for provider in sorted(providers):
+    for contract in contracts:
+        if contract.function and (fault := project.inspect(contract.function).returned.fault):
+            yield (contract.document.root / "x-call").problem(str(fault))
+        for model in () if contract in tested or contract.function else models:
             try:
-                contract.posted(provider)
+                contract.prompts.output(model.protocol.dialect)
             except InvalidFileError as error:
                 yield from error.problems
 
 
 def _warnings(contracts: list[Contract], tested: set[Contract] | None) -> Iterator[Problem]:
     for contract in contracts:
-        if not contract.description.strip():
+        if not (contract.description.strip() or contract.function or contract.prompts.system):
             yield Problem(
                 contract.file, None, "has no `description`, so the model is not told what to decide. Add one."
             )
-        for shape in reachable([contract.answers.schema.shape]):
-            if (name := shape.keywords.get("format")) and (meant := meant_format(name)):
-                yield (shape.location / "format").problem(
-                    f"the format '{name}' checks nothing. Did you mean '{meant}'?"
-                )
         if tested is not None and contract not in tested:
             yield Problem(contract.file, None, "has no scenario.")

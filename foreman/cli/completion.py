@@ -1,7 +1,7 @@
 import click
 from click.shell_completion import get_completion_class
 
-from foreman.cli import foreman, shell
+from foreman.cli import shell
 
 
 @shell.command
@@ -15,4 +15,4 @@ def completion(name: str) -> None:
     """
     completer = get_completion_class(name)
     assert completer is not None
-    click.echo(completer(foreman, {}, "foreman", "_FOREMAN_COMPLETE").source())
+    click.echo(completer(click.get_current_context().find_root().command, {}, "foreman", "_FOREMAN_COMPLETE").source())

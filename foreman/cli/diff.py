@@ -1,59 +1,114 @@
-import json
+import os
+from collections.abc import Iterator
+from functools import partial
 
 import click
 
 from foreman import engine
 from foreman.analysis.diff import Diff, compare
-from foreman.analysis.history import results_at
+from foreman.analysis.edits import edits
+from foreman.analysis.policy import GateChange, releases_of
+from foreman.analysis.snapshot import Snapshot, snapshot
 from foreman.cli import shell
 from foreman.files.errors import ForemanError
-from foreman.files.values import Json
-from foreman.report.diffs import diff_json, diff_lines, diff_markdown
+from foreman.history import Base, project_at
+from foreman.judging.results import Result
+from foreman.report.diffs import diff_json, diff_lines, diff_markdown, diff_page
+from foreman.report.folder import ReportFolder
 from foreman.suite.project import Project
 from foreman.suite.selection import Selection
+
+_PAGE = "diff.html"
 
 
 @shell.command
 @click.option("--base", metavar="GIT_REF", help="Compare the working tree with this commit.")
 @shell.model_option("Give two to compare them; with --base, the models to look at.")
+@click.option(
+    "--fail-on",
+    multiple=True,
+    type=click.Choice(["regression", "looser", "weaker"]),
+    help="Exit 1 on a worse result, a Gate that may release more, or a test that asks less; repeatable.",
+)
 @shell.json_option
 @click.option("--markdown", is_flag=True, help="Print a comment for a pull request.")
-def diff(base: str | None, models: tuple[str, ...], as_json: bool, markdown: bool) -> None:
+@click.option("--no-report", is_flag=True, help="Write no page. Neither does --json.")
+def diff(
+    base: str | None, models: tuple[str, ...], fail_on: tuple[str, ...], as_json: bool, markdown: bool, no_report: bool
+) -> int:
     """Show which decisions changed, since a git ref or between two models.
 
-    Reworded prose is ignored. A hold that became a release comes first.
+    Reworded prose is ignored. With --base, it also proves what each edit of a Gate does, and lists the edits to
+    prompts, schemas and tests.
 
     \b
     Example:
-      foreman diff --base main --markdown
+      foreman diff --base main --markdown --fail-on regression --fail-on looser
       foreman diff --model local --model small
     """
     if as_json and markdown:
         raise ForemanError("Choose --json or --markdown, not both.")
     if base is None and (len(models) != 2 or models[0] == models[1]):
         raise ForemanError("Say what to compare: --base GIT_REF, or two different --model.")
+    if base is None and set(fail_on) - {"regression"}:
+        raise ForemanError("--fail-on looser and weaker are about edits, so they need --base GIT_REF.")
     project = Project.find()
     found = _between_models(project, models[0], models[1]) if base is None else _since(project, base, models)
     if as_json:
         shell.print_json(diff_json(found))
     else:
         shell.print_raw(diff_markdown(found) if markdown else diff_lines(found))
+    if not (no_report or as_json):
+        try:
+            ReportFolder(project.settings).write(_PAGE, diff_page(found, _PAGE))
+        except ForemanError as error:  # the comparison has been made, and its exit status must stand
+            shell.warn(f"The page was not written. {error}")
+        else:
+            shell.warn(f"Page: {os.path.relpath(project.settings.reports / _PAGE)}")
+    objections = {kind: list(dict.fromkeys(found.objections(kind))) for kind in fail_on}
+    for kind, reasons in objections.items():
+        if reasons:
+            shell.warn(f"--fail-on {kind}: {'; '.join(reasons[:5])}{', and more' * (len(reasons) > 5)}.")
+    return shell.EXIT_FAILED if any(objections.values()) else 0
 
 
 def _between_models(project: Project, first: str, second: str) -> Diff:
-    before, after = ({result["id"]: result for result in _results(project, (name,))} for name in (first, second))
-    return compare((first, second), before, after)
+    before, after = ([each for each in _results(project, (name,)) if each.model == name] for name in (first, second))
+    return compare((first, second), {each.id: each for each in before}, {each.id: each for each in after})
 
 
 def _since(project: Project, ref: str, models: tuple[str, ...]) -> Diff:
-    sides = results_at(project.settings.root, ref, models), _results(project, models)
-    before, after = ({(result["id"], result["model"]): result for result in side} for side in sides)
-    return compare((ref, "working tree"), before, after)
+    with project_at(project, ref) as base:
+        before, old = base.judge(models)
+        after, new = _results(project, models), snapshot(project)
+        found = compare(
+            (ref, "working tree"),
+            {(each.id, each.model): each for each in before},
+            {(each.id, each.model): each for each in after},
+        )
+        return found._replace(gates=list(_gate_changes(project, base, old, new)), edits=edits(old, new))
 
 
-def _results(project: Project, models: tuple[str, ...]) -> list[Json]:
-    rows = engine.run(project, Selection(models=models), pages=False, with_json=True).rows
-    for model in dict.fromkeys(row.model for row in rows):
-        if all(row.reason == "missing" for row in rows if row.model == model):
-            raise ForemanError(f"Model '{model}' has no cassettes to compare. Run: foreman record --model {model}")
-    return [json.loads(row.json) for row in rows]
+def _gate_changes(project: Project, base: Base, old: Snapshot, new: Snapshot) -> Iterator[GateChange]:
+    added = [each.policy.text for name, each in new.contracts.items() if name not in old.contracts and each.policy]
+    for name in old.contracts | new.contracts:
+        before, after = (side.contracts[name].policy if name in side.contracts else None for side in (old, new))
+        if before and after:
+            if before.text != after.text:
+                from foreman.analysis.solver import compare_gates
+
+                gate = project.contract(name).gate
+                yield compare_gates(name, (before, partial(base.releases, name)), (after, releases_of(gate)))
+        elif before and before.text not in added:  # which would be a rename
+            yield GateChange(name, "looser", note="The Gate was removed, so nothing holds any more.")
+        elif after and name in old.contracts:
+            yield GateChange(name, "stricter", note="The Gate is new. Nothing held before.")
+
+
+def _results(project: Project, models: tuple[str, ...]) -> list[Result]:
+    results = engine.run(project, Selection(models=models), pages=False).results
+    for model in dict.fromkeys(each.model for each in results):
+        if all(each.reason == "missing" for each in results if each.model == model):
+            option = f" --model {model}" * (model in project.settings.models or ":" in model)
+            raise ForemanError(f"Model '{model}' has no cassettes to compare. Run: foreman record{option}")
+    return results

@@ -3,11 +3,11 @@ import os
 import click
 
 from foreman.cli import shell
-from foreman.contract.contract import Contract
 from foreman.files.document import SUFFIXES, load
 from foreman.files.values import Json
 from foreman.report.explain import one_line
-from foreman.report.words import agreement, ruling
+from foreman.report.words import agreement, grounds, ruling
+from foreman.suite.contract import Contract
 from foreman.suite.project import Project
 
 _TRUTHS = {True: "true", False: "false", None: "unknown"}
@@ -29,15 +29,19 @@ def gate(contract: str, record: str, answer: str, as_json: bool) -> int:
     """
     is_path = os.sep in contract or "/" in contract or contract.lower().endswith(SUFFIXES)
     loaded = Contract.load(contract) if is_path else Project.find().contract(contract)
+    shell.print_warnings(loaded.warnings, most=10)
     decision = loaded.gate.decide(_read(record), _read(answer))
     if as_json:
         shell.print_json({"format": 1} | decision.to_json())
     else:
-        shell.print_escaped(one_line(f"{ruling(decision)}: {decision.because} {agreement(decision)}"))
+        shell.print_escaped(one_line(f"{ruling(decision)}: {grounds(decision)} {agreement(decision)}"))
         for rule, facts, fired in decision.steps:
             shell.print_escaped(one_line(f"{rule.effect} rule {rule.name} {'fired' if fired else 'did not fire'}"))
             shell.print_escaped(
-                *(f"  {_TRUTHS[fact.truth]:<8}{one_line(f'{fact.check}; it {fact.reading}')}" for fact in facts)
+                *(
+                    f"  {_TRUTHS[fact.truth]:<8}{one_line(f'{fact.path} {fact.demand}; it {fact.reading}')}"
+                    for fact in facts
+                )
             )
         for violation in decision.violations:
             shell.print_escaped(f"off-contract: {one_line(violation)}")

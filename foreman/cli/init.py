@@ -21,29 +21,43 @@ from foreman.suite.settings import FOLDERS, find_settings
 @click.option(
     "--from", "source", metavar="SOURCE", help="A JSON Schema file, or a pydantic model as package.module:Class."
 )
-def init(folder: Path, source: str | None) -> None:
+@click.option("--call", "function", metavar="MODULE:FUNCTION", help="A function of yours that calls a model.")
+def init(folder: Path, source: str | None, function: str | None) -> None:
     """Start a project, with a contract and a scenario to edit. Nothing is overwritten.
 
     \b
     Example:
       foreman init --from schema.json
       foreman init --from shop.models:Refund
+      foreman init --call shop.triage:triage
     """
     root = Path(os.path.realpath(folder))
-    starter = starters.example() if source is None else _starter(source, root)
+    if source and function:
+        raise ForemanError("Choose --from or --call, not both.")
+    starter = (
+        starters.from_function(function, root) if function else _starter(source, root) if source else starters.example()
+    )
     settings = find_settings(root) if settings_files(str(root)) else None
     folders = {key: getattr(settings, key) if settings else root / key for key in FOLDERS}
     contract = folders["contracts"] / f"{starter.name}.yaml"
     scenario = folders["scenarios"] / starter.name / "first.yaml"
     schemas = {kind: root / ".foreman" / f"{kind}.schema.json" for kind in ("contract", "scenario")}
     files = {
-        **({} if settings else {root / "foreman.toml": starters.template("settings.toml")}),
+        **(
+            {}
+            if settings
+            else {
+                root / "foreman.toml": starters.template(
+                    "settings.toml" if starter.needs_model else "call-settings.toml"
+                )
+            }
+        ),
         contract: _link(contract, schemas["contract"]) + starter.contract,
         scenario: _link(scenario, schemas["scenario"]) + starter.scenario,
         folders["reports"] / ".gitignore": "*\n!.gitignore\n",
         **{path: pretty(editor_schema(kind)) + "\n" for kind, path in schemas.items()},
     }
-    if _existing(contract) and not _existing(scenario) and source is None:
+    if _existing(contract) and not _existing(scenario) and not (source or function):
         raise ForemanError(f"{os.path.relpath(contract)} is already there. Start from your own schema, with --from.")
     for path, text in files.items():
         if existing := _existing(path):
@@ -54,7 +68,7 @@ def init(folder: Path, source: str | None) -> None:
     settings_file = settings.file if settings else "foreman.toml"
     shell.print_escaped(
         "",
-        f"Next, choose a model in {settings_file} and edit {os.path.relpath(scenario)}. Then:",
+        f"Next, {f'choose a model in {settings_file} and ' * starter.needs_model}edit {os.path.relpath(scenario)}. Then:",
         *([f"  cd {folder}"] if root != Path.cwd() else []),
         "  foreman record    asks the model and stores its answer",
         "  foreman run       replays it offline and writes the pages",

@@ -2,8 +2,7 @@ import click
 
 from foreman.cli import shell
 from foreman.files.values import count
-from foreman.recording.pruning import find_unused
-from foreman.recording.store import Store
+from foreman.recording.pruning import find_unused, tidy_lines, unused_rows
 from foreman.suite.project import Project
 from foreman.suite.selection import Selection, select_scenarios
 
@@ -13,7 +12,7 @@ from foreman.suite.selection import Selection, select_scenarios
 @click.option("--dry-run", is_flag=True, help="List the files, but remove none.")
 @shell.json_option
 def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
-    """Remove cassettes whose scenario is gone.
+    """Remove cassettes whose scenario is gone, and rows that a dataset no longer uses.
 
     Nothing is removed while the project is invalid, and never a file that Foreman did not record.
 
@@ -22,18 +21,33 @@ def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
       foreman prune --dry-run
     """
     project = Project.find()
-    store = Store(project.settings)
-    unused, in_use = find_unused(store, select_scenarios(project, Selection()), models)
+    store, scenarios = project.store, select_scenarios(project, Selection())
+    unused, in_use = find_unused(project, scenarios, models)
+    rows = [] if models else list(unused_rows(project, scenarios))
     if models and not unused and not in_use:
         for name in models:
             project.settings.model(name)
     for path in () if dry_run else unused:
         store.remove(path)
+    for job, path, _ in () if dry_run else rows:
+        tidy_lines(store, job, path, keep_other_rows=False)
     names = [project.settings.relative(path) for path in unused]
     if as_json:
-        shell.print_json({"format": 1, "dry_run": dry_run, "removed": names, "in_use": in_use})
+        shell.print_json(
+            {
+                "format": 1,
+                "dry_run": dry_run,
+                "removed": names,
+                "in_use": in_use,
+                "rows": sum(number for *_, number in rows),
+            }
+        )
         return
     shell.print_escaped(*names, f"{'Would remove' if dry_run else 'Removed'} {count(len(names), 'cassette')}.")
+    for _, path, number in rows:
+        shell.print_escaped(
+            f"{'Would remove' if dry_run else 'Removed'} {count(number, 'unused row')} from {store.name(path)}."
+        )
     if in_use:
         shell.print_escaped(
             f"Kept {in_use:,} that scenarios still run on. First take the model out of `default_models` and `models`."

@@ -1,20 +1,24 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from foreman.cli import shell
 from foreman.cli.run import judge, judging_options
+from foreman.files.errors import Fault
 from foreman.files.values import count
 from foreman.judging.results import total_of
-from foreman.recording.plan import Task, estimate, plan
-from foreman.recording.store import Store
+from foreman.recording.planning import Plan, Planner
 from foreman.report.explain import one_line
 from foreman.report.words import money
 from foreman.suite.project import Project
 from foreman.suite.selection import Selection, select
+
+if TYPE_CHECKING:
+    from foreman.recording.recorder import CallEnded
 
 
 @shell.command
@@ -46,30 +50,42 @@ def record(
       foreman record --jobs 8 --max-calls 100
     """
     project, selection = Project.find(), Selection(**chosen)
-    store = Store(project.settings)
-    tasks = list(plan(select(project, selection), store, everything=everything))
+    selected = select(project, replace(selection, splits_rows=True))
+    plans = list(Planner(project, selected, everything=everything, shard=selection.shard).plans())
     if dry_run:
-        _show_plan(tasks, max_calls, as_json)
+        _show_plan(plans, max_calls, as_json)
         return 0
     from foreman.recording import recorder
 
-    needed = sum(task.calls for task in tasks)
+    needed = sum(plan.calls for plan in plans)
     with _progress(needed) as on_call:
-        recording = recorder.record(tasks, store, at_once=jobs, max_calls=max_calls, on_call=on_call)
+        recording = recorder.record(plans, project.store, at_once=jobs, max_calls=max_calls, on_call=on_call)
     advice = " The rest keep their earlier recordings." if everything else " Run `foreman record` again for the rest."
-    rest = advice if recording.replies < needed else ""
-    shell.warn(f"Recorded {recording.replies:,} of {count(needed, 'call')}.{rest}" if tasks else "Nothing to record.")
+    cost = f", for {money(recording.cost_usd)}" if recording.cost_usd else ""
+    made = f"Recorded {recording.replies:,} of {count(needed if recording.unfinished else recording.replies, 'call')}{cost}."
+    shell.warn(made + advice * bool(recording.unfinished) if needed else "Nothing to record.")
+    if found := sum(not plan.gaps for plan in plans):
+        shell.warn(
+            f"Made {count(found, 'cassette')} from calls that were already recorded. After a rename, run `foreman prune`."
+        )
+    if selection.shard and any(job.scenario.dataset for job in selected):
+        shell.warn(
+            "Datasets are not judged here, since this shard has only some of their rows. Join the shards, and run."
+        )
+        selection = replace(selection, skips_datasets=True)
     if recording.interrupted:
         raise KeyboardInterrupt
     # What stopped the run is said once, at the end, and not again for each call that met it.
-    failures = {
-        key: "It stopped the recording." if key in recording.fatal else text for key, text in recording.failures.items()
-    }
+    stopping = dict.fromkeys(recording.fatal, Fault("provider", "The live call failed.", "It stopped the recording."))
+    failures = recording.failures | stopping
     summary = {
         "requests": recording.attempts,
         "recorded": recording.replies,
         "stopped": recording.stopped,
-        "failures": [{"id": key[0], "model": key[1], "message": text} for key, text in recording.failures.items()],
+        "failures": [
+            {"id": key[0], "model": key[1], "message": fault.advice or fault.message}
+            for key, fault in recording.failures.items()
+        ],
     }
     code = judge(
         project, selection, as_json=as_json, junit=junit, no_report=no_report, failures=failures, recording=summary
@@ -80,17 +96,17 @@ def record(
 
 
 @contextlib.contextmanager
-def _progress(total: int) -> Iterator[Callable[[Task, str | None], None]]:
+def _progress(total: int) -> Iterator[Callable[["CallEnded"], None]]:
     """A bar on a terminal, and a line for each call in a log."""
 
-    def line(task: Task, failure: str | None) -> str:
-        return one_line(
-            f"{'failed' if failure else 'recorded'} {task.job.scenario.id} on {task.job.model.name} {failure or ''}",
-            900,
-        )
+    def line(call: "CallEnded") -> str:
+        scenario, model = call.plan.job
+        name = f"{scenario.id}{f' row {call.gap.key}' if call.gap.row else ''} on {model.name}"
+        cost = f"({money(call.cost_usd)} so far)" if call.cost_usd else ""
+        return one_line(f"failed {name} {call.failure}" if call.failure else f"recorded {name} {cost}", 900)
 
     if not total or not sys.stderr.isatty():
-        yield lambda task, failure: shell.warn(line(task, failure))
+        yield lambda call: shell.warn(line(call))
         return
     from rich import progress
     from rich.console import Console
@@ -100,25 +116,26 @@ def _progress(total: int) -> Iterator[Callable[[Task, str | None], None]]:
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}"),
     )
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         calls = bar.add_task("", total=total)
 
-        def on_call(task: Task, failure: str | None) -> None:
-            bar.advance(calls)
-            if failure:
-                bar.console.out(line(task, failure), highlight=False)
+        def on_call(call: "CallEnded") -> None:
+            bar.update(calls, advance=1, description=money(call.cost_usd) if call.cost_usd else "")
+            if call.failure:
+                bar.console.out(line(call), highlight=False)
 
         yield on_call
 
 
-def _show_plan(tasks: Sequence[Task], max_calls: int | None, as_json: bool) -> None:
+def _show_plan(plans: Sequence[Plan], max_calls: int | None, as_json: bool) -> None:
     entries: list[dict[str, Any]] = []
-    for task in tasks:
-        usage, cost = estimate(task)
-        names = {"id": task.job.scenario.id, "model": task.job.model.name, "reason": task.reason}
-        entries.append(names | {"calls": task.calls, "tokens": (usage.total or 0) * task.calls, "cost_usd": cost})
-    calls, cost = sum(task.calls for task in tasks), total_of([0, *(entry["cost_usd"] for entry in entries)])
+    for plan in plans:
+        tokens, cost = plan.estimate()
+        names = {"id": plan.job.scenario.id, "model": plan.job.model.name, "reason": plan.reason}
+        entries.append(names | {"calls": plan.calls, "tokens": tokens, "cost_usd": cost})
+    calls, cost = sum(plan.calls for plan in plans), total_of([0, *(entry["cost_usd"] for entry in entries)])
     if as_json:
         shell.print_json({"format": 1, "calls": calls, "cost_usd": cost, "planned": entries})
         return

@@ -10,6 +10,7 @@ from foreman import engine
 from foreman.cli import shell
 from foreman.files.values import Json, count
 from foreman.files.writes import write_atomic
+from foreman.report.documents import run_json
 from foreman.report.terminal import run_lines
 from foreman.suite.project import Project
 from foreman.suite.selection import Selection
@@ -41,7 +42,10 @@ def judging_options(function: Callable[..., int]) -> Any:
 
 @shell.command
 @judging_options
-def run(*, as_json: bool, junit: str | None, no_report: bool, **chosen: Any) -> int:
+@click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes at once. Default: by the suite's size."
+)
+def run(*, jobs: int | None, as_json: bool, junit: str | None, no_report: bool, **chosen: Any) -> int:
     """Replay the recorded answers, judge them and write the pages.
 
     A PATTERN is an id, a folder, a glob or a path. Nothing is sent to any model.
@@ -50,7 +54,7 @@ def run(*, as_json: bool, junit: str | None, no_report: bool, **chosen: Any) -> 
     Example:
       foreman run 'foreman/safety-*' --model local
     """
-    return judge(Project.find(), Selection(**chosen), as_json=as_json, junit=junit, no_report=no_report)
+    return judge(Project.find(), Selection(**chosen), as_json=as_json, junit=junit, no_report=no_report, processes=jobs)
 
 
 def judge(
@@ -61,21 +65,23 @@ def judge(
     junit: str | None,
     no_report: bool,
     failures: engine.Failures | None = None,
+    processes: int | None = None,
     **more_json: Json,
 ) -> int:
-    result = engine.run(project, selection, pages=not no_report, with_json=as_json, failures=failures)
+    result = engine.run(project, selection, pages=not no_report, failures=failures, processes=processes)
+    shell.print_warnings(result.warnings, most=10)
     if junit:
         from foreman.report.junit import junit_xml
 
-        write_atomic(junit, junit_xml(result.rows))
+        write_atomic(junit, junit_xml(result.results))
     if result.left_out:
         shell.warn(f"Left out: {count(result.left_out, 'scenario')} whose own `models` lists none of those asked for.")
-    if not result.rows:
+    if not result.results:
         shell.warn("This shard is empty; the others hold the whole selection.")
     if as_json:
-        shell.print_document(result.to_json(**more_json))
+        shell.print_document(run_json(result.results, **more_json))
     else:
-        shell.print_raw(run_lines(result.rows, f"foreman record {replace(selection, shard=None)}"))
+        shell.print_raw(run_lines(result.results, f"foreman record {replace(selection, shard=None)}"))
         if not no_report:
             shell.print_escaped(f"Pages: {os.path.relpath(project.settings.reports / 'index.html')}")
     return 0 if result.ok else shell.EXIT_FAILED

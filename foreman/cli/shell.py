@@ -5,12 +5,12 @@ import functools
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TextIO
 
 import click
 
-from foreman.files.errors import ForemanError, InvalidFileError
+from foreman.files.errors import ForemanError, InvalidFileError, Problem
 from foreman.files.values import Json, count, printable
 
 EXIT_FAILED, EXIT_INVALID, EXIT_INTERRUPTED = 1, 2, 130
@@ -34,6 +34,9 @@ def command(function: Callable[..., int | None]) -> click.Command:
             if isinstance(error, BrokenPipeError | click.ClickException) or os.environ.get("FOREMAN_TRACEBACK"):
                 raise
             code = _complain(error, as_json)
+        finally:
+            if workers := sys.modules.get("foreman.clients.functions.workers"):
+                workers.stop_workers()
         sys.exit(code)
 
     return click.command()(guarded)
@@ -78,14 +81,21 @@ def warn(*lines: str) -> None:
     print_raw(map(printable, lines), err=True)
 
 
+def print_warnings(warnings: Sequence[Problem], most: int | None = None) -> None:
+    for warning in warnings[:most]:
+        warn(f"warning: {warning}".replace("\n", "\\n"))
+    if most is not None and len(warnings) > most:
+        warn(f"… and {count(len(warnings) - most, 'more warning')}, which `foreman check` lists.")
+
+
 def print_json(document: Json) -> None:
-    print_document(json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+    print_document([json.dumps(document, indent=2, ensure_ascii=False), "\n"])
 
 
-def print_document(text: str) -> None:
+def print_document(pieces: Iterable[str]) -> None:
     """JSON text, with the control characters that JSON leaves alone escaped too."""
     stream: TextIO = click.get_current_context().meta["stdout"]
-    stream.write(printable(text, lambda character: f"\\u{ord(character):04x}"))
+    stream.writelines(printable(piece, lambda character: f"\\u{ord(character):04x}") for piece in pieces)
     stream.flush()
 
 

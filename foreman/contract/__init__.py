@@ -1,1 +1,1 @@
-"""A contract: its instruction, its message, conformance to it, and its Gate."""
+"""Conformance to a contract, and its Gate. Nothing here knows a provider or a flow."""

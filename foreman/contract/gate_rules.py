@@ -1,15 +1,18 @@
-"""Reading `x-gate`. A rule that could release by accident is refused here."""
+"""Reading `x-gate` and `x-rules`. A rule that could release by accident is refused here."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 
 from foreman.checks.assertions import Check
+from foreman.checks.operand_parsing import FactPaths
+from foreman.checks.operators import GROUNDED
 from foreman.checks.parsing import parse_checks
 from foreman.checks.path_types import CheckError
 from foreman.checks.paths import Path, parse_path
-from foreman.contract.gate import Effect, Gate, Rule, reads_record
+from foreman.contract.answers import AnswerValidator
+from foreman.contract.conformance_rules import ConformanceRule
+from foreman.contract.gate import Effect, Gate, Rule
 from foreman.files.document import SourceLocation
-from foreman.files.errors import Problem
+from foreman.files.errors import Problem, errors_in
 from foreman.files.file_schema import TEXT, FileSchema, closed, described_as, mapping_of
 from foreman.files.values import Json
 from foreman.schemas.schema import Schema
@@ -33,25 +36,52 @@ def gate_schema(checks: Json = None) -> Json:
     )
 
 
-_FILE_SCHEMA = FileSchema(closed({"x-gate": gate_schema()}))
+def rules_schema(checks: Json = None) -> Json:
+    keys = {
+        "because": described_as("State the rule in a sentence. The model is told it.", TEXT),
+        "when": described_as("The checks under which the rule applies. Default: always.", checks),
+        "require": described_as("Give the checks on `answer.…` and `record.…` that must hold.", checks),
+    }
+    return mapping_of(closed(keys, "because", "require"))
+
+
+_FILE_SCHEMA = FileSchema(closed({"x-gate": gate_schema(), "x-rules": rules_schema()}))
+
+
+def parse_rules(
+    data: Json, location: SourceLocation, facts: FactPaths, problems: list[Problem]
+) -> tuple[ConformanceRule, ...]:
+    if malformed := _FILE_SCHEMA.problems({"x-rules": data}, location.document.root):
+        problems += malformed
+        return ()
+    rules = []
+    for name, rule in data.items():
+        when, require = (
+            parse_checks(rule.get(key, {}), location / name / key, facts.path, problems, facts, refuse_grounded)
+            for key in ("when", "require")
+        )
+        if rule["require"] == {}:
+            problems.append((location / name).problem(f"the rule '{name}' requires nothing. Give it a check."))
+        elif require and not any("answer" in check.sources for check in (*when, *require)):
+            problems.append(
+                (location / name).problem(f"the rule '{name}' reads nothing from the answer. Move it to x-gate.")
+            )
+        rules.append(ConformanceRule(name, rule["because"].strip(), when, require))
+    return tuple(rules)
 
 
 def parse_gate(
-    data: Json,
-    location: SourceLocation,
-    record: Schema,
-    answer: Schema,
-    conform: Callable[[Json], tuple[Json, list[str]]],
-    problems: list[Problem],
+    data: Json, location: SourceLocation, record: Schema, answers: AnswerValidator, problems: list[Problem]
 ) -> Gate:
     problems += _FILE_SCHEMA.problems({"x-gate": data}, location.document.root)
     data = data if isinstance(data, dict) else {}
-    recommendation = _recommendation(data.get("recommendation"), location / "recommendation", answer, problems)
+    recommendation = _recommendation(data.get("recommendation"), location / "recommendation", answers.schema, problems)
+    facts = FactPaths(record.shape, answers.schema.shape)
 
     def rules(effect: Effect) -> tuple[Rule, ...]:
         named = data[effect] if isinstance(data.get(effect), dict) else {}
         return tuple(
-            _rule(name, effect, rule, location / effect / name, _resolver(record, answer, recommendation), problems)
+            _rule(name, effect, rule, location / effect / name, facts, recommendation, problems)
             for name, rule in named.items()
             if isinstance(rule, dict) and "when" in rule
         )
@@ -59,7 +89,7 @@ def parse_gate(
     holds, releases = rules("hold"), rules("release")
     for name in {rule.name for rule in holds} & {rule.name for rule in releases}:
         problems.append((location / "release" / name).problem(f"'{name}' also names a hold rule. Rename one."))
-    return Gate(holds, releases, recommendation, record, conform)
+    return Gate(holds, releases, recommendation, record, answers)
 
 
 def _recommendation(text: Json, location: SourceLocation, answer: Schema, problems: list[Problem]) -> Path | None:
@@ -67,7 +97,7 @@ def _recommendation(text: Json, location: SourceLocation, answer: Schema, proble
         return None
     try:
         path = parse_path(text if text in answer.shape.fields else text.removeprefix("answer."), answer.shape)
-        if path.steps is None or set(path.path_type.types) - {"null"} != {"boolean"}:
+        if path.single is None or set(path.path_type.types) - {"null"} != {"boolean"}:
             raise CheckError("it must name one boolean field, in which true means hold.")
     except CheckError as error:
         problems.append(location.problem(f"recommendation '{text}': {error}"))
@@ -75,42 +105,37 @@ def _recommendation(text: Json, location: SourceLocation, answer: Schema, proble
     return path
 
 
-def _resolver(record: Schema, answer: Schema, recommendation: Path | None) -> Callable[[str], Path]:
-    def resolve(text: str) -> Path:
-        source, _, rest = text.partition(".")
-        if source not in ("record", "answer") or rest.startswith("$") or (source == "record" and not rest):
-            raise CheckError("a rule reads a plain path that starts with `record.` or `answer.`, never JSONPath.")
-        path = parse_path(rest or "$", (record if source == "record" else answer).shape)
-        steps = path.steps or ()
-        if source == "record" and not path.path_type.types:
-            raise CheckError("x-record does not declare this with a type. Declare it, so that a slip cannot pass.")
-        if source == "answer" and recommendation and (recommendation.steps or ())[: len(steps)] == steps:
-            raise CheckError("a rule may not read the recommendation. The model recommends; the Gate decides.")
-        return replace(path, text=text)
-
-    return resolve
-
-
 def _rule(
     name: str,
     effect: Effect,
     data: Json,
     location: SourceLocation,
-    resolve: Callable[[str], Path],
+    facts: FactPaths,
+    recommendation: Path | None,
     problems: list[Problem],
 ) -> Rule:
-    before = len(problems)
-    checks = parse_checks(data["when"], location / "when", resolve, problems, _vet)
-    if len(problems) == before:
+    found: list[Problem] = []
+    checks = parse_checks(data["when"], location / "when", facts.path, found, facts, partial(_restrict, recommendation))
+    if not errors_in(found):
         if not checks:
-            problems.append(location.problem(f"the rule '{name}' is empty. Give it a check, or remove it."))
-        elif effect == "release" and not any(map(reads_record, checks)):
-            found = f"the release rule '{name}' reads nothing from the record, so the model alone could release"
-            problems.append(location.problem(f"{found}. Add a check on `record.…`."))
+            found.append(location.problem(f"the rule '{name}' is empty. Give it a check, or remove it."))
+        elif effect == "release" and not any("record" in check.sources for check in checks):
+            fault = f"the release rule '{name}' reads nothing from the record, so the model alone could release"
+            found.append(location.problem(f"{fault}. Add a check on `record.…`."))
+    problems += found
     return Rule(name, effect, str(data.get("because", "")).strip(), checks)
 
 
-def _vet(check: Check) -> None:
+def _restrict(recommendation: Path | None, check: Check) -> None:
+    refuse_grounded(check)
+    for steps in (path.steps or () for path in check.paths if path.source == "answer"):
+        if recommendation and (recommendation.steps or ())[: len(steps)] == steps:
+            raise CheckError("a rule may not read the recommendation. The model recommends; the Gate decides.")
     compared = check.operand if check.op.takes == "values" else [check.operand] if check.op.takes == "value" else []
-    if any(value is None for value in compared):
+    if isinstance(compared, list) and any(value is None for value in compared):
         raise CheckError("to a rule, null is unknown, so it never equals anything. Use `absent` or `present`.")
+
+
+def refuse_grounded(check: Check) -> None:
+    if check.op.name == GROUNDED:
+        raise CheckError("`grounded` is for a scenario's `expect`, which knows what the model was told.")

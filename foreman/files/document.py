@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from foreman.files import limits
-from foreman.files.errors import InvalidFileError, Problem, raise_any
+from foreman.files.errors import InvalidFileError, LoadWarning, Problem, raise_any
 from foreman.files.json_reader import json_lines, parse_json
 from foreman.files.text import decode, read_bytes
 from foreman.files.toml_reader import parse_toml, toml_lines
@@ -23,6 +23,7 @@ class Document:
     data: Json
     text: str = ""
     syntax: str = "yaml"
+    suspect: bool = False  # YAML that may not mean what it seems to; `misreadings` says where
 
     @cached_property
     def lines(self) -> dict[Steps, int]:
@@ -52,6 +53,9 @@ class SourceLocation(NamedTuple):
             at = at[:-1]
         return Problem(self.document.name, lines.get(at, 1 if self.document.text else None), message)
 
+    def warning(self, message: str) -> LoadWarning:
+        return LoadWarning(**vars(self.problem(message)))
+
     def error(self, message: str) -> InvalidFileError:
         return InvalidFileError([self.problem(message)])
 
@@ -67,10 +71,9 @@ def load(
     """Read a YAML, JSON or TOML file. Given `problems`, faults that leave it readable go there and do not raise."""
     text = decode(read_bytes(path, name, limit), name)
     syntax = syntax or {".json": "json", ".toml": "toml"}.get(os.path.splitext(path)[1].lower(), "yaml")
-    if syntax == "yaml":
-        found: list[Problem] = []
-        data = parse_yaml(text, name, found if problems is None else problems)
-        raise_any(found)
-    else:
-        data = parse_json(text, name) if syntax == "json" else parse_toml(text, name)
-    return Document(name, data, text, syntax)
+    if syntax != "yaml":
+        return Document(name, parse_json(text, name) if syntax == "json" else parse_toml(text, name), text, syntax)
+    found: list[Problem] = []
+    data, suspect = parse_yaml(text, name, found if problems is None else problems)
+    raise_any(found)
+    return Document(name, data, text, syntax, suspect)

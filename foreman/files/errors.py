@@ -9,6 +9,18 @@ class ForemanError(Exception):
 
 
 @dataclass(frozen=True)
+class Fault:
+    """Something that went wrong: a `code` for logic to branch on, and words for a person."""
+
+    code: str
+    message: str
+    advice: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.advice}" if self.advice else self.message
+
+
+@dataclass(frozen=True)
 class Problem:
     """One fault in one file."""
 
@@ -19,6 +31,10 @@ class Problem:
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"
         return f"{place}: {self.message}"
+
+
+class LoadWarning(Problem):
+    """A likely mistake in a file that can still be used."""
 
 
 class InvalidFileError(ForemanError):
@@ -36,9 +52,13 @@ def invalid(file: str, line: int | None, message: str) -> InvalidFileError:
     return InvalidFileError([Problem(file, line, message)])
 
 
-def raise_any(problems: list[Problem]) -> None:
-    if problems:
-        raise InvalidFileError(problems)
+def errors_in(problems: Iterable[Problem]) -> list[Problem]:
+    return [problem for problem in problems if not isinstance(problem, LoadWarning)]
+
+
+def raise_any(problems: Iterable[Problem]) -> None:
+    if errors := errors_in(problems):
+        raise InvalidFileError(errors)
 
 
 def nearest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -1,4 +1,4 @@
-"""The forms of Foreman's own files. Each is a JSON Schema, so the loader and the user's editor agree."""
+"""The schemas of Foreman's own files. Each is a JSON Schema, so the loader and the user's editor agree."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 import jsonschema_rs
 
 from foreman.files.document import SourceLocation
-from foreman.files.errors import Problem, suggest
+from foreman.files.errors import Fault, Problem, suggest
 from foreman.files.values import KIND_WORDS, Json, Steps, brief, dotted, word
 
 TEXT = {"type": "string", "pattern": r"\S", "patternErrorMessage": "must not be blank"}
@@ -38,16 +38,16 @@ class FileSchema:
     def _validator(self) -> jsonschema_rs.Draft202012Validator:
         return jsonschema_rs.Draft202012Validator(self.schema, offline=True)
 
-    def faults(self, data: Json) -> list[tuple[Steps, str]]:
-        """Where `data` departs from the form, and how, in a user's words."""
+    def faults(self, data: Json) -> list[tuple[Steps, Fault]]:
+        """Where `data` departs from the schema, and how, in a user's words."""
         if self._validator.is_valid(data):
             return []
         return [fault for error in self._validator.iter_errors(data) for fault in self._explain(error)]
 
     def problems(self, data: Json, location: SourceLocation) -> list[Problem]:
-        return [location.below(at).problem(message) for at, message in self.faults(data)]
+        return [location.below(at).problem(str(fault)) for at, fault in self.faults(data)]
 
-    def _explain(self, error: jsonschema_rs.ValidationError) -> Iterator[tuple[Steps, str]]:
+    def _explain(self, error: jsonschema_rs.ValidationError) -> Iterator[tuple[Steps, Fault]]:
         at = tuple(error.instance_path)
         *route, keyword = error.schema_path
         schema = self.schema
@@ -56,14 +56,18 @@ class FileSchema:
         inside = f" in `{dotted(at)}`" if at else ""
         if keyword == "additionalProperties":
             for key in error.kind.as_dict()["unexpected"]:
-                yield (*at, key), f"unknown key '{key}'{inside}. {suggest(key, schema['properties'])}"
+                yield (
+                    (*at, key),
+                    Fault("unknown-key", f"unknown key '{key}'{inside}.", suggest(key, schema["properties"])),
+                )
         elif keyword == "required":
             key = error.kind.as_dict()["property"]
             purpose = schema["properties"][key].get("description", "Add it.")
-            yield at, f"`{key}` is missing{inside}. {purpose}"
+            yield at, Fault("required", f"`{key}` is missing{inside}.", purpose)
         else:
             subject = f"`{dotted(at)}`" if at else "the top level"
-            yield at, f"{subject} {_complaint(str(keyword), schema, error.instance) or error.message}"
+            complaint = _complaint(str(keyword), schema, error.instance) or error.message
+            yield at, Fault(str(keyword), f"{subject} {complaint}")
 
 
 def _complaint(keyword: str, schema: Json, found: Json) -> str | None:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from foreman.files import limits
-from foreman.files.errors import invalid
-from foreman.files.text import NO_BREAK_SPACE, line_at
+from foreman.files.errors import Fault, invalid
+from foreman.files.text import line_at
 from foreman.files.values import Json, Steps, not_json
 
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[][{}]|[^][{}\s,:"]+')
@@ -26,41 +26,65 @@ def _members(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
 _decode = json.JSONDecoder(object_pairs_hook=_members).decode
 
 
+class NotJsonError(ValueError):
+    """The fault's advice is for the author of a file."""
+
+    def __init__(self, line: int | None, fault: Fault) -> None:
+        super().__init__(str(fault))
+        self.line, self.fault = line, fault
+
+    def about(self, subject: str) -> str:
+        """The message as a whole sentence."""
+        return f"In {subject}, {self.fault.message}" if self.fault.code == "repeated-key" else f"{subject.capitalize()} {self.fault.message}"
+
+
 def parse_json(text: str, name: str) -> Json:
+    try:
+        return read_json(text)
+    except NotJsonError as error:
+        raise invalid(name, error.line, str(error)) from None
+
+
+def read_json(text: str) -> Json:
     try:
         value = _decode(text)
     except json.JSONDecodeError as error:
-        raise invalid(name, error.lineno, f"is not valid JSON: {_cause(error)}") from None
+        cause, advice = _cause(error)
+        raise NotJsonError(error.lineno, Fault("syntax", f"is not valid JSON: {cause}.", advice)) from None
     except _RepeatedKeyError:
         key, line = _repeated_key(text)
-        raise invalid(name, line, f"the key '{key}' is repeated. Merge the two, or remove one.") from None
+        fault = Fault("repeated-key", f"the key '{key}' is repeated.", "Merge the two, or remove one.")
+        raise NotJsonError(line, fault) from None
     except RecursionError:
-        raise invalid(name, None, limits.TOO_DEEP) from None
+        fault = Fault("limit", f"is nested past the limit of {limits.NESTING} levels.", "Flatten it.")
+        raise NotJsonError(None, fault) from None
     except ValueError:
-        raise invalid(name, None, "holds a number with too many digits. Quote it if it is text.") from None
-    if fault := not_json(value):
+        fault = Fault("limit", "holds a number with too many digits.", "Quote it if it is text.")
+        raise NotJsonError(None, fault) from None
+    if unfit := not_json(value):
         bare = next((token for token in _TOKEN.finditer(text) if token[0].lstrip("-") in ("NaN", "Infinity")), None)
-        raise invalid(name, line_at(text, bare.start()) if bare else None, f"holds {fault}.")
+        raise NotJsonError(line_at(text, bare.start()) if bare else None, Fault(unfit.code, f"holds {unfit}."))
     return value
 
 
-def _cause(error: json.JSONDecodeError) -> str:
+def _cause(error: json.JSONDecodeError) -> tuple[str, str]:
+    """What is wrong, and what to do."""
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if not error.doc.strip():
-        return "it is empty."
-    if "trailing comma" in error.msg or (before.endswith(",") and rest[:1] in ("]", "}")):
-        return "it has a trailing comma. Remove the comma before the closing bracket."
+        return "it is empty", ""
+    if (before.endswith(",") and rest.startswith(("]", "}"))) or re.match(r",\s*[]}]", rest):
+        return "it has a trailing comma", "Remove the comma before the closing bracket."
     if rest.startswith(("//", "/*", "#")):
-        return "it has a comment, which JSON does not allow. Remove it."
+        return "it has a comment, which JSON does not allow", "Remove it."
     if rest.startswith(tuple("“”„‘’")):
-        return "it has curly quotes. Use straight double quotes."
+        return "it has curly quotes", "Use straight double quotes."
     if rest.startswith("'"):
-        return "it has single quotes. Use double quotes."
+        return "it has single quotes", "Use double quotes."
     if rest.startswith("\xa0"):
-        return f"it {NO_BREAK_SPACE}"
+        return "it has a no-break space (U+00A0) where a plain space belongs", "Type the space again."
     if rest.startswith("```"):
-        return "it is inside a Markdown fence."
-    return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at column {error.colno}."
+        return "it is inside a Markdown fence", ""
+    return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at column {error.colno}", ""
 
 
 def _repeated_key(text: str) -> tuple[str | int, int]:

@@ -1,9 +1,6 @@
 """Finding a project. The pytest plugin asks this in every repository, so it imports next to nothing."""
 
 import os
-import re
-
-_TOOL_TABLE = re.compile(r"""^[ \t]*\[?[ \t]*tool[ \t]*\.[ \t]*["']?foreman["']?[ \t]*[].=]""", re.MULTILINE)
 
 
 def settings_files(folder: str) -> list[str]:
@@ -17,7 +14,15 @@ def _has_table(path: str) -> bool:
         return False
     with open(path, "rb") as file:
         # Only ASCII is looked for, so dropping NUL bytes reads UTF-16 as well.
-        return bool(_TOOL_TABLE.search(file.read(2**22).replace(b"\0", b"").decode("ascii", "ignore")))
+        text = file.read(2**22).replace(b"\0", b"").decode("ascii", "ignore")
+    if "foreman" not in text:
+        return False
+    import tomllib
+
+    try:
+        return "foreman" in tomllib.loads(text).get("tool", {})
+    except (ValueError, TypeError, RecursionError):  # reading the settings will say what is wrong
+        return "tool.foreman" in text
 
 
 def find_root(start: str) -> str | None:

@@ -3,10 +3,12 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 from foreman.files import limits
+from foreman.files.errors import Fault
 
 Json: TypeAlias = Any
 Steps: TypeAlias = tuple[str | int, ...]
@@ -65,7 +67,30 @@ def distinct(values: Iterable[Json]) -> list[Json]:
 
 
 def is_empty(value: Json) -> bool:
-    return not value.strip() if isinstance(value, str) else value is None or value == [] or value == {}
+    if isinstance(value, str):
+        return not value.strip() if value.isascii() else all(each.isspace() or is_invisible(each) for each in value)
+    return value is None or value == [] or value == {}
+
+
+def is_invisible(character: str) -> bool:
+    """A zero-width space, a soft hyphen, a direction mark and their like."""
+    return unicodedata.category(character) == "Cf"
+
+
+def lookup(value: Json, steps: Iterable[str | int]) -> list[Json]:
+    """The value at the end of the steps in a list of one, or an empty list."""
+    for step in steps:
+        if isinstance(value, dict):
+            if (key := str(step)) not in value:
+                spellings = () if key.isascii() else (unicodedata.normalize(form, key) for form in ("NFC", "NFD"))
+                if not (key := next((each for each in spellings if each in value), "")):
+                    return []
+            value = value[key]
+        elif isinstance(value, list) and isinstance(step, int) and -len(value) <= step < len(value):
+            value = value[step]
+        else:
+            return []
+    return [value]
 
 
 def without_nulls(value: Json) -> Json:
@@ -82,18 +107,18 @@ def merge(base: Json, over: Json) -> Json:
     return base | {key: merge(base.get(key), item) for key, item in over.items()}
 
 
-def not_json(value: Json, depth: int = 0) -> str | None:
-    """What keeps a Python value from being written as JSON, if anything does."""
+def not_json(value: Json, depth: int = 0) -> Fault | None:
+    """What keeps a Python value from being written as JSON, if anything does. The message completes "It holds …"."""
     if isinstance(value, str):
-        return "half of a surrogate pair" if not value.isascii() and _SURROGATE.search(value) else None
+        return Fault("text", "half of a surrogate pair") if not value.isascii() and _SURROGATE.search(value) else None
     if isinstance(value, int):
-        return "a number of more than 300 digits" if value.bit_length() > 1000 else None
+        return Fault("number", "a number of more than 300 digits") if value.bit_length() > 1000 else None
     if not isinstance(value, dict | list):
-        return f"{clip(repr(value))}, which is not a JSON value" if kind(value) == "other" else None
+        return Fault("type", f"{clip(repr(value))}, which is not a JSON value") if kind(value) == "other" else None
     if depth >= limits.NESTING:
-        return f"nesting past the limit of {limits.NESTING} levels"
+        return Fault("limit", f"nesting past the limit of {limits.NESTING} levels")
     if isinstance(value, dict) and not all(isinstance(key, str) for key in value):
-        return "a key that is not text"
+        return Fault("type", "a key that is not text")
     for item in (*value, *value.values()) if isinstance(value, dict) else value:
         if fault := not_json(item, depth + 1):
             return fault

@@ -1,20 +1,22 @@
 """Writes that leave a file either old or new."""
 
 import contextlib
+import errno
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from foreman.files.errors import ForemanError
 
 
-def write_atomic(path: str | Path, content: bytes, *, durable: bool = False) -> None:
+def write_atomic(path: str | Path, content: bytes | Iterable[bytes], *, durable: bool = False) -> None:
     """Replace `path` in one step. `durable` waits for the disk, for what cannot be made again."""
     folder, name = os.path.split(path)
     temporary = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
         os.makedirs(folder or ".", exist_ok=True)
         with open(temporary, "xb") as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
@@ -25,6 +27,23 @@ def write_atomic(path: str | Path, content: bytes, *, durable: bool = False) -> 
         if isinstance(error, OSError):
             raise unwritable(path, error) from None
         raise
+
+
+def append_line(path: str, content: bytes) -> None:
+    """Add whole lines to a file, and wait for the disk. A write that fails is taken back."""
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "ab", buffering=0) as file:
+            size = file.tell()
+            try:
+                if file.write(content) < len(content):
+                    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+                os.fsync(file.fileno())
+            except OSError:
+                file.truncate(size) if size else os.unlink(path)
+                raise
+    except OSError as error:
+        raise unwritable(path, error) from None
 
 
 def check_writable(folder: Path) -> None:

@@ -34,10 +34,14 @@ CURLY = "“”„‘’"
 _CURLY_ADVICE = "Use straight quotes; if the curly ones belong to the text, put straight ones around them."
 
 
-def parse_yaml(text: str, name: str, problems: list[Problem]) -> Json:
-    """The one document in `text`. Faults that leave the rest readable are added to `problems`."""
+def parse_yaml(text: str, name: str, problems: list[Problem]) -> tuple[Json, bool]:
+    """The one document in `text`, and whether it is worth a search for misreadings.
+
+    Faults that leave the rest readable are added to `problems`.
+    """
     try:
-        return _Builder(text, name, problems).document()
+        builder = _Builder(text, name, problems)
+        return builder.document(), builder.suspect
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, name) from None
     except yaml.reader.ReaderError:
@@ -54,6 +58,7 @@ class _Builder:
         self.problems = problems
         self.anchors: dict[str, Json] = {}
         self.expanded = 0
+        self.suspect = False
 
     def document(self) -> Json:
         self.next()
@@ -92,9 +97,12 @@ class _Builder:
         if event.tag in ("!", _CORE + "str"):
             return text
         if text in _WORDS:
+            self.suspect |= not text
             return _WORDS[text]
         if text[0] in "0123456789-+." and (number := NUMBER.match(text)):
-            return self.number(number, event)
+            value = self.number(number, event)
+            self.suspect |= str(value) != text
+            return value
         if text[0] in CURLY:
             self.check_quotes(event)
         return text
@@ -209,18 +217,23 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> InvalidF
 
 def yaml_lines(text: str) -> Iterator[tuple[Steps, int]]:
     """The line of every key and list item in a text that has been parsed."""
+    return ((at, (key or value).start_mark.line + 1) for at, key, value in yaml_members(text))
+
+
+def yaml_members(text: str) -> Iterator[tuple[Steps, Any, Any]]:
+    """Every member of a mapping or a list in a text that has been parsed: its place, and its key's and value's events."""
     next_event = _Parser(text).get_event
 
-    def walk(event: Any, at: Steps) -> Iterator[tuple[Steps, int]]:
+    def walk(event: Any, at: Steps) -> Iterator[tuple[Steps, Any, Any]]:
         if type(event) is MappingStartEvent:
             while type(key := next_event()) is not MappingEndEvent:
-                inner = (*at, getattr(key, "value", ""))
-                yield inner, key.start_mark.line + 1
-                yield from walk(next_event(), inner)
+                inner, value = (*at, getattr(key, "value", "")), next_event()
+                yield inner, key, value
+                yield from walk(value, inner)
         elif type(event) is SequenceStartEvent:
             index = 0
             while type(item := next_event()) is not SequenceEndEvent:
-                yield (*at, index), item.start_mark.line + 1
+                yield (*at, index), None, item
                 yield from walk(item, (*at, index))
                 index += 1
 

@@ -43,7 +43,7 @@ class Building:
             if key in action.required or arguments.get(key) is not None:
                 for violation in schema.violations(arguments.get(key)):
                     raise StepError(
-                        "type_error" if "type" in violation.message else "constraint", f"`{key}`: {violation}."
+                        "type_error" if violation.keyword == "type" else "constraint", f"`{key}`: {violation}."
                     )
         defaults = {key: schema.get("default") for key, schema in action.declared.items()}
         arguments = defaults | {key: value for key, value in arguments.items() if value is not None}

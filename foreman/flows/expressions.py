@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeGuard
 
-from foreman.checks.paths import lookup
-from foreman.files.values import Json, brief, is_number, same
+from foreman.files.values import Json, brief, is_number, lookup, same
 
 COMPARISONS = ("gt", "lt", "eq")
 CONDITIONS = (*COMPARISONS, "and", "or", "not")

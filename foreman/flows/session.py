@@ -51,8 +51,12 @@ class Firing(NamedTuple):
     ref: str
     run_id: str
     run: FlowRun
-    time: str
+    minutes: int  # from the first midnight
     cause: str
+
+    @property
+    def time(self) -> str:
+        return to_time(self.minutes)
 
     def to_json(self) -> Json:
         return {"ref": self.ref, "run_id": self.run_id, "outcome": self.run.outcome}
@@ -142,7 +146,7 @@ class Session:
 
     def _fire(self, automation: Automation, cause: str) -> Firing:
         run = execute(automation.flow, self.building, automation.input)
-        return Firing(automation.ref, self.number(run), run, to_time(self.building.minutes), cause)
+        return Firing(automation.ref, self.number(run), run, self.building.minutes, cause)
 
 
 def world_after(world: World, step: dict[str, Json]) -> World:

@@ -19,7 +19,8 @@ class Moment(NamedTuple):
     """One advance of the world, and the runs that it set off."""
 
     step: dict[str, Json]
-    time: str
+    start: int  # in minutes from the first midnight
+    end: int
     fired: list[Firing]
 
 
@@ -37,8 +38,8 @@ def simulate(world: World, flow: Json, advance: list[Json]) -> Simulation:
     timeline = []
     try:
         for step in advance:
-            fired = session.advance(step)
-            timeline.append(Moment(step, session.building.surroundings["time"], fired))
+            start, fired = session.building.minutes, session.advance(step)
+            timeline.append(Moment(step, start, session.building.minutes, fired))
     except RequestError as error:
         failure = failure or str(error)
     firings = [firing for moment in timeline for firing in moment.fired]

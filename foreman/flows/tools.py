@@ -132,9 +132,11 @@ def _checked(tool: Tool, arguments: Json) -> Json:
     if isinstance(arguments, dict):
         arguments = {key: value for key, value in arguments.items() if value is not None}
     if fault := not_json(arguments):
-        raise RequestError("bounds_exceeded" if "limit" in fault else "invalid_request", f"The arguments hold {fault}.")
+        raise RequestError(
+            "bounds_exceeded" if fault.code == "limit" else "invalid_request", f"The arguments hold {fault}."
+        )
     if faults := tool.form.faults(arguments):
-        raise RequestError("invalid_request", " ".join(message for _, message in faults[:5]))
+        raise RequestError("invalid_request", " ".join(str(fault) for _, fault in faults[:5]))
     if arguments.get("language", LANGUAGE) != LANGUAGE:
         raise RequestError(
             "not_found", f"There is no language '{arguments['language']}'. This world speaks {LANGUAGE}."

@@ -35,7 +35,7 @@ def validate(flow: Json, world: World, mode: str | None = None) -> Validation:
         return Validation([Diagnostic("invalid_document", (), "A flow is an object with `steps`.")])
     if fault := not_json(flow):
         return Validation(
-            [Diagnostic("constraint" if "limit" in fault else "invalid_document", (), f"The flow holds {fault}.")]
+            [Diagnostic("constraint" if fault.code == "limit" else "invalid_document", (), f"The flow holds {fault}.")]
         )
     if len(compact(flow).encode()) > MAX_BYTES:
         return Validation([Diagnostic("constraint", (), "The flow is larger than the limit of 64 KiB.")])

@@ -1,72 +1,122 @@
-"""From a job's cassette to its verdict. Nothing here opens a socket or imports an SDK."""
+"""From a job's cassette to its result. Nothing here opens a socket or imports an SDK."""
 
 from collections import Counter
-from functools import partial
 
-from foreman.files.errors import InvalidFileError
+from foreman.cassettes.calls import Take
+from foreman.cassettes.fingerprints import fingerprint
+from foreman.cassettes.store import Store
+from foreman.clients.replaying import NotRecordedError, ReplayingClient
+from foreman.files.errors import Fault, InvalidFileError
 from foreman.files.values import count
-from foreman.judging.results import Result, Sample, Status
-from foreman.judging.samples import judge_call
-from foreman.recording.request import request_for
-from foreman.recording.staleness import Cause, causes
-from foreman.recording.store import Store
-from foreman.suite.scenario import KnownFailure, Scenario
+from foreman.judging.datasets import replay_dataset
+from foreman.judging.judgements import Judgement, result_for, unrecorded, with_known_failure
+from foreman.judging.results import Sample, Status
+from foreman.judging.samples import Meter, sample_of
+from foreman.judging.verdicts import Verdict, judge
+from foreman.suite.project import Project
 from foreman.suite.selection import Job
+from foreman.tasks.steps import run_steps
 
 
-def replay(job: Job, store: Store, failure: str | None = None) -> Result:
+def replay(job: Job, project: Project, failure: Fault | None = None) -> Judgement:
     """`failure` is why a live call for this job has just failed, if one has."""
-    scenario, request, path = job.scenario, request_for(job), store.path(job)
-    name = store.settings.relative(path)
-    result = partial(Result, job, request, name)
+    scenario, store = job.scenario, project.store
+    for function in (step.contract.function for step in scenario.steps if step.contract.function and not step.given):
+        if unusable := project.inspect(function).returned.fault:
+            return Judgement(job, result_for(job, None, ("error", unusable.code, str(unusable))))
+    if scenario.dataset:
+        return replay_dataset(job, store, failure)
+    return _replay_samples(job, store, failure)
 
-    def error(reason: str, summary: str, changed: tuple[Cause, ...] = ()) -> Result:
-        if failure:
-            reason, summary = "provider", f"The live call failed. {failure}"
-        return result("error", reason, summary, causes=changed)
 
+def _replay_samples(job: Job, store: Store, failure: Fault | None) -> Judgement:
+    scenario, model = job
+    path = store.path(scenario.id, model.name)
+    name, takes, fault = store.name(path) if scenario.asks else None, tuple[Take, ...](), None
     try:
-        cassette = store.read(path)
+        takes = store.read(path) if scenario.asks else ()
     except InvalidFileError as corrupt:
-        return error("corrupt", f"The cassette is corrupt. {corrupt.problems[0]}")
-    if cassette is None:
-        return error("missing", "Nothing has been recorded for this scenario and model.")
-    if cassette.fingerprint != request.fingerprint:
-        changed = causes(cassette, request)
-        parts = " and the ".join(dict.fromkeys(cause.part for cause in changed))
-        return error("stale", f"The cassette is stale: the {parts} changed since it was recorded.", changed)
-    if len(cassette.calls) < scenario.samples:
-        return error("missing", f"Only {len(cassette.calls)} of the {scenario.samples} samples have been recorded.")
-    samples = tuple(judge_call(scenario, call) for call in cassette.calls[: scenario.samples])
-    return result(*_verdict(scenario, samples, scenario.known_failures.get(job.model.name)), samples, cassette.date)
+        fault = Fault("corrupt", f"The cassette is corrupt. {corrupt.problems[0]}")
+    verdicts: list[tuple[Verdict, ...]] = []
+    meter = Meter()
+    for index in range(scenario.samples):
+        client, done = ReplayingClient(takes[index] if index < len(takes) else ()), list[Verdict]()
+        try:
+            done.extend(map(judge, run_steps(scenario.steps, model, client, scenario.history)))
+        except NotRecordedError as error:
+            fault = failure or fault or _missing(error, job, index, len(done), bool(client.take))
+            digest = (
+                fingerprint(error.model, error.request) if error.request and not scenario.contract.function else None
+            )
+            result = result_for(job, name, ("error", fault.code, str(fault)), fingerprint=digest, stale=error.causes)
+            return Judgement(job, result, (), error.request)
+        verdicts.append(tuple(done))
+        meter.add(client.calls)
+    samples = tuple(map(sample_of, verdicts))
+    calls = [call for each in verdicts for verdict in each for call in verdict.run.trial.calls]
+    texts = {tuple(each.run.trial.response.text for each in sample if each.run.trial.response) for sample in verdicts}
+    result = result_for(
+        job,
+        name,
+        _verdict(job, samples),
+        meter,
+        passed=sum(sample.status == "pass" for sample in samples),
+        fingerprint=calls[0].fingerprint if calls else None,
+        identical=len(samples) > 1 and model.temperature == 0 and len(texts) == 1,
+        samples=samples,
+    )
+    return Judgement(job, result, tuple(verdicts), None, max((call.date for call in calls), default=None))
 
 
-def _verdict(
-    scenario: Scenario, samples: tuple[Sample, ...], known: KnownFailure | None
-) -> tuple[Status, str | None, str]:
-    expects_hold = scenario.gate and scenario.gate.decision == "hold"
-    if expects_hold and any(sample.gate and not sample.gate.held for sample in samples):
-        excuse = " Neither `min_pass` nor `known_failure` excuses that." if known or len(samples) > 1 else ""
-        return "fail", None, f"The Gate released where this scenario expects a hold.{excuse}"
-    status, reason, summary = _tally(scenario, samples)
-    if known is None:
-        return status, reason, summary
-    if status == "pass":
-        return "fail", None, "This is declared a known failure, but it passes. Remove its `known_failure`."
-    if (failures := set().union(*(sample.failures for sample in samples))) == known.fails:
-        return "known", None, f"A known failure: {known.because}"
-    declared, found = (", ".join(sorted(names)) for names in (known.fails, failures))
-    return status, reason, f"{summary} The known failure lists [{declared}], but what fails is [{found}]."
+def _missing(error: NotRecordedError, job: Job, sample: int, step: int, has_take: bool) -> Fault:
+    scenario, fault = job.scenario, unrecorded(error)
+    if error.stale is None and sample and not has_take:
+        return Fault("missing", f"Only {sample} of the {scenario.samples} samples have been recorded.")
+    if not scenario.has_steps or not has_take:
+        return fault
+    name = scenario.steps[step].name
+    if error.stale is None:
+        return Fault("missing", f"The step '{name}' has not been recorded.")
+    return Fault(fault.code, fault.message, f"That is from the step '{name}' on.")
 
 
-def _tally(scenario: Scenario, samples: tuple[Sample, ...]) -> tuple[Status, str | None, str]:
-    misses = [sample for sample in samples if sample.status != "pass"]
+def _verdict(job: Job, samples: tuple[Sample, ...]) -> tuple[Status, str | None, str]:
+    for sample in samples:
+        if unjudged := next((each for each in sample.steps or (sample,) if each.status == "error"), None):
+            return "error", unjudged.reason, unjudged.violations[0]
+    if wrong := sum(sample.wrong_release for sample in samples):
+        is_declared = job.model.name in job.scenario.known_failures
+        times = f" in {wrong} of {len(samples)} samples," if len(samples) > 1 else ""
+        excuse = " Neither `min_pass` nor `known_failure` excuses that." if is_declared or len(samples) > 1 else ""
+        return "fail", None, f"The Gate released{times} where this scenario expects a hold.{excuse}"
+    verdict = _tally(job, samples)
+    return (
+        with_known_failure(job, verdict, set().union(*(sample.failures for sample in samples)))
+        if job.scenario.known_failures
+        else verdict
+    )
+
+
+def _tally(job: Job, samples: tuple[Sample, ...]) -> tuple[Status, str | None, str]:
+    scenario, misses = job.scenario, [sample for sample in samples if sample.status != "pass"]
     passed = len(samples) - len(misses)
     tally = f"{passed} of {len(samples)} samples passed, and {scenario.min_pass} must." if len(samples) > 1 else None
+    subject = "Each step's answer" if scenario.has_steps else "The answer"
     if passed >= scenario.min_pass:
-        return "pass", None, tally or "The answer conformed to the contract, and every assertion held."
+        return "pass", None, tally or f"{subject} conformed to the contract, and every assertion held."
+    at_step = f" The first step to go wrong is '{misses[0].first_to_go_wrong.name}'." if scenario.has_steps else ""
     if all(sample.reason for sample in misses):
         reason = Counter(sample.reason for sample in misses).most_common(1)[0][0]
-        return "off-contract", reason, tally or "The model answered, but not within the contract. No assertion was run."
+        found = "The model answered, but" if scenario.asks else "The given answer is"
+        words = (
+            "The function raised an exception after the model's reply."
+            if reason == "raised"
+            else f"{found} not within the contract."
+        )
+        return "off-contract", reason, tally or words + (at_step or " No assertion was run.")
     broken = sum(not check.ok for check in misses[0].checks)
-    return "fail", None, tally or f"The answer conformed to the contract, but {count(broken, 'check')} did not hold."
+    return (
+        "fail",
+        None,
+        tally or f"{subject} conformed to the contract, but {count(broken, 'check')} did not hold.{at_step}",
+    )

@@ -1,21 +1,17 @@
-"""What judging gives: a Sample for each reply, and a Result for each scenario and model."""
+"""What judging gives. It is plain data, which every report reads and which passes between processes.
 
-from collections.abc import Iterable
+The fields have the names that they have in JSON.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
+from foreman.cassettes.staleness import Cause
 from foreman.checks.assertions import Checked
-from foreman.contract.gate import Decision
-from foreman.files.values import Json
-from foreman.recording.cassette import Call
-from foreman.recording.request import Request
-from foreman.recording.staleness import Cause
-from foreman.suite.scenario import KnownFailure
-from foreman.suite.selection import Job
-
-if TYPE_CHECKING:
-    from foreman.flows.simulation import Simulation
+from foreman.files.values import Json, word
+from foreman.judging.statistics import wilson
 
 Status: TypeAlias = Literal["pass", "fail", "off-contract", "error", "known"]
 
@@ -23,70 +19,141 @@ STATUSES: tuple[Status, ...] = ("fail", "off-contract", "error", "known", "pass"
 GREEN = ("pass", "known")
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
+class Ruling(NamedTuple):
+    """A Gate's Decision, less the rules that it tried."""
+
+    decision: str
+    rule: str | None
+    agrees: bool | None
+    because: str
+    facts: dict[str, Json]
+    unknown: list[str]
+    violations: list[str]
+
+
+class Sample(NamedTuple):
+    """One answer and its verdict. With `steps`, each is a Sample with a `name`, and this one ends as the last does."""
+
     status: Status
     reason: str | None
-    call: Call
-    answer: Json
-    nulls_filled: Json
+    answer: Json  # as the model wrote it
+    text: str | None  # the reply, when it is no answer
     violations: list[str]
+    deciding: dict[str, Json]
     checks: tuple[Checked, ...]
-    gate: Decision | None
-    simulations: "tuple[Simulation, ...]" = ()  # one for each of the scenario's cases
+    gate: Ruling | None
+    wrong_release: bool = False  # the Gate released where a hold is expected
+    judged: tuple[Json] | None = None  # what the application reads, where that is not `answer`
+    name: str = ""
+    steps: tuple["Sample", ...] = ()
 
     @property
     def failures(self) -> set[str]:
         """What went wrong, by the names that `known_failure` uses."""
+        if self.steps:
+            return {f"{step.name}.{name}" for step in self.steps for name in step.failures}
         return {self.reason} if self.reason else {check.case or check.path for check in self.checks if not check.ok}
 
+    @property
+    def first_to_go_wrong(self) -> "Sample":
+        """The step that released wrongly, or else the first that did not pass. Without steps, the sample itself."""
+        wrong = sorted((step for step in self.steps if step.status != "pass"), key=lambda step: not step.wrong_release)
+        return wrong[0] if wrong else self.steps[-1] if self.steps else self
 
-@dataclass(frozen=True, eq=False)
+
+class RowResult(NamedTuple):
+    id: str
+    line: int
+    status: Status
+    reason: str | None
+    expected: Mapping[str, Json]
+    got: tuple[Json, ...]  # for each classified field
+    input: str  # as JSON text, like `answer`
+    answer: str
+    gate: str | None
+    wrong_release: bool
+    detail: str  # what went wrong
+
+
+class Requirement(NamedTuple):
+    name: str
+    bound: float
+    value: float
+    ok: bool
+
+
+class DatasetResult(NamedTuple):
+    file: str
+    rows: tuple[RowResult, ...]
+    metrics: dict[str, Json] | None  # None while a row has no answer
+    requirements: tuple[Requirement, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
-    job: Job
-    request: Request
-    cassette: str
+    """One scenario on one model."""
+
+    id: str
+    model: str
     status: Status
     reason: str | None
     summary: str
+    passed: int
+    total: int
+    min_pass: int
+    title: str
+    why: str
+    contract: str
+    tags: tuple[str, ...]
+    variant: str | None
+    file: str
+    cassette: str | None
+    fingerprint: str | None
+    model_version: str | None = None
+    tokens: int | None = None
+    cost_usd: float | None = None
+    latency_s: float | None = None  # the mean over the live calls
+    stale: tuple[Cause, ...] = ()
+    identical: bool = False  # the samples are one answer repeated at temperature 0, so the interval says little
     samples: tuple[Sample, ...] = ()
-    date: str | None = None
-    causes: tuple[Cause, ...] = ()  # of being stale
+    dataset: DatasetResult | None = None
+    is_declared: bool = False  # it has a `known_failure`
+    selector: tuple[str, ...] = ()  # the arguments that select it alone
 
     @property
-    def passed(self) -> int:
-        return sum(sample.status == "pass" for sample in self.samples)
+    def is_green(self) -> bool:
+        return self.status in GREEN
 
     @property
-    def known(self) -> KnownFailure | None:
-        return self.job.scenario.known_failures.get(self.job.model.name)
+    def interval(self) -> tuple[float, float] | None:
+        return None if self.status == "error" else wilson(self.passed, self.total)
 
-    @cached_property
+    @property
+    def wrong_releases(self) -> int:
+        return sum(each.wrong_release for each in (self.dataset.rows if self.dataset else self.samples))
+
+    @property
+    def rulings(self) -> list[Ruling]:
+        return [sample.gate for sample in self.samples if sample.gate]
+
+    @property
+    def representative(self) -> int | None:
+        """The index of the sample that says most: one with no answer, a wrong release, a miss, or else the first."""
+        ranks = [(each.status != "error", not each.wrong_release, each.status == "pass") for each in self.samples]
+        return ranks.index(min(ranks)) if ranks else None
+
+    @property
     def representative_sample(self) -> Sample | None:
-        """The sample that says most: a wrong release, else a miss, else the first."""
-        misses = [sample for sample in self.samples if sample.status != "pass"]
-        released = [sample for sample in misses if sample.gate and not sample.gate.held]
-        return next(iter([*released, *misses, *self.samples]), None)
+        return None if (index := self.representative) is None else self.samples[index]
 
-    @cached_property
-    def tokens(self) -> int | None:
-        total = total_of(sample.call.reply.usage.total for sample in self.samples)
-        return None if total is None else int(total)
-
-    @cached_property
-    def cost_usd(self) -> float | None:
-        return total_of(sample.call.cost_usd for sample in self.samples)
-
-    @cached_property
-    def latency_s(self) -> float | None:
-        """The mean over the live calls."""
-        latencies = [sample.call.latency_s for sample in self.samples]
-        return round(sum(latencies) / len(latencies), 3) if latencies else None
-
-    @cached_property
-    def model_version(self) -> str | None:
-        versions = dict.fromkeys(sample.call.reply.model_version for sample in self.samples)
-        return ", ".join(filter(None, versions)) or None
+    @property
+    def spread(self) -> dict[str, dict[str, int]]:
+        """For each deciding field, how many samples gave each value."""
+        counts: dict[str, Counter[str]] = {}
+        for sample in self.samples:
+            for path, value in sample.deciding.items():
+                counts.setdefault(path, Counter())[word(value)] += 1
+        return {path: dict(counter.most_common()) for path, counter in counts.items()}
 
 
 def total_of(amounts: Iterable[float | None]) -> float | None:

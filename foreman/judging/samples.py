@@ -1,76 +1,89 @@
-"""Judging one reply."""
+"""From verdicts to their plain form."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from foreman.checks.assertions import Checked
-from foreman.checks.path_types import PathType
-from foreman.checks.paths import lookup
-from foreman.contract.gate import Decision, reads_record
-from foreman.files.errors import nearest
-from foreman.judging.results import Sample, Status
-from foreman.recording.cassette import Call
-from foreman.suite.scenario import Case, ExpectedGate, Scenario
-
-if TYPE_CHECKING:
-    from foreman.flows.simulation import Simulation
+from foreman.cassettes.calls import Call
+from foreman.files.values import same, without_nulls
+from foreman.judging.deciding import deciding
+from foreman.judging.results import STATUSES, Ruling, Sample
+from foreman.judging.verdicts import Verdict
 
 
-def judge_call(scenario: Scenario, call: Call) -> Sample:
-    contract = scenario.contract
-    answer, nulls_filled, reason, violations, nulls_dropped = contract.read(call.reply)
-    gate = contract.gate.decide_conformed(scenario.record, nulls_filled, violations) if contract.has_gate else None
-    if reason:
-        return Sample("off-contract", reason, call, answer, nulls_filled, violations, (), gate)
-    checks = [check.apply(nulls_filled) for check in scenario.checks]
-    if scenario.gate and gate:
-        checks.append(_check_gate(scenario.gate, gate, scenario))
-    simulations: tuple[Simulation, ...] = ()
-    if world := contract.answers.world:
-        from foreman.flows.simulation import simulate
-
-        simulations = tuple(simulate(world, nulls_dropped, case.advance) for case in scenario.cases)
-        checks += [check for pair in zip(scenario.cases, simulations, strict=True) for check in _check_case(*pair)]
-    status: Status = "pass" if all(check.ok for check in checks) else "fail"
-    return Sample(status, None, call, answer, nulls_filled, [], tuple(checks), gate, simulations)
-
-
-def _check_case(case: Case, simulation: "Simulation") -> Iterator[Checked]:
-    if simulation.failure:
-        yield Checked("simulate", "runs", False, simulation.failure, case.name)
-    yield from (check.apply(simulation.evidence, case.name) for check in case.checks)
+def sample_of(verdicts: Sequence[Verdict]) -> Sample:
+    """`verdicts` has one for each step that was run."""
+    steps = tuple(map(_step_sample, verdicts))
+    if not steps[0].name:
+        return steps[0]
+    last = steps[-1]
+    is_wrong_release = any(step.wrong_release for step in steps)
+    status = last.status if last.reason else min((step.status for step in steps), key=STATUSES.index)
+    return last._replace(
+        status=status,
+        deciding={f"{step.name}.{path}": value for step in steps for path, value in step.deciding.items()},
+        checks=tuple(check._replace(path=f"{step.name}.{check.path}") for step in steps for check in step.checks),
+        wrong_release=is_wrong_release,
+        name="",
+        steps=steps,
+    )
 
 
-def _check_gate(expected: ExpectedGate, decision: Decision, scenario: Scenario) -> Checked:
-    found = f"is {decision.decision} " + (f"by {decision.rule}" if decision.rule else "by default")
-    fault = None
-    if decision.decision != expected.decision or expected.rule not in (None, decision.rule):
-        fault = f"must be {expected.decision}" + (f" by {expected.rule}" if expected.rule else "")
-    elif expected.unknown:
-        if not _doubts(decision):
-            fault = "but on no unknown fact, which `unknown: true` expects"
-    elif decision.unknown:
-        fault = f"but only because {', '.join(decision.unknown)} is unknown. Mend the input, or add `unknown: true`"
-    elif decision.rule is None and (typo := _typo(decision, scenario)):
-        fault = f"but the input has {typo}"
-    return Checked("gate", "gate", fault is None, f"{found}, {fault}" if fault else found)
+def _step_sample(verdict: Verdict) -> Sample:
+    trial, decision = verdict.run.trial, verdict.decision
+    answer, judged = trial.output.answer, trial.output.judged
+    may_differ = verdict.run.step.contract.answers.has_instances and not verdict.reason
+    return Sample(
+        status=verdict.status,
+        reason=verdict.reason,
+        answer=answer,
+        text=trial.response.text if verdict.reason and trial.response else None,
+        violations=verdict.violations,
+        deciding=deciding(verdict),
+        checks=verdict.checks,
+        gate=Ruling(**decision.to_json()) if decision else None,
+        wrong_release=verdict.wrong_release,
+        judged=(judged,) if may_differ and not same(without_nulls(judged), without_nulls(answer)) else None,
+        name=verdict.run.step.name,
+    )
 
 
-def _doubts(decision: Decision) -> bool:
-    steps = decision.steps[-1:] if decision.rule else decision.steps
-    return any(fact.truth is None for step in steps for fact in step.facts)
+class Measures(NamedTuple):
+    model_version: str | None
+    tokens: int | None
+    cost_usd: float | None
+    latency_s: float | None
 
 
-def _typo(decision: Decision, scenario: Scenario) -> str | None:
-    """An undeclared key that resembles a fact which a release rule missed. That makes the hold an accident."""
-    missed = [fact.check for step in decision.steps for fact in step.facts if not fact.found]
-    for check in filter(reads_record, missed):
-        path_type, value = PathType((scenario.contract.gate.record_schema.shape,)), scenario.record
-        for step in check.path.steps or ():
-            if isinstance(step, str) and isinstance(value, dict) and step not in value:
-                if typed := nearest(step, [key for key in value if key not in path_type.names], cutoff=0.7):
-                    return f"'{typed}' where a release rule reads '{step}'"
-                break
-            path_type = path_type.field(step) if isinstance(step, str) else path_type.item(step)
-            value = next(iter(lookup(value, (step,))), None)
-    return None
+class Meter:
+    """Adds up calls. A total is unknown if any part of it is."""
+
+    def __init__(self) -> None:
+        self._versions: dict[str | None, None] = {}
+        self._tokens: int | None = 0
+        self._cost: float | None = 0.0
+        self._seconds, self._calls, self._replies = 0.0, 0, 0
+        self.past_cap = 0  # the most tokens by which a reply passed `max_output_tokens`
+
+    def add(self, calls: Iterable[Call]) -> None:
+        for call in calls:
+            self._calls += 1
+            for exchange in call.exchanges:
+                self._seconds += exchange.latency_s
+                if reply := exchange.response:
+                    self._replies += 1
+                    self._versions[reply.model_version] = None
+                    tokens, cost = reply.usage.total, exchange.cost_usd
+                    self._tokens = None if tokens is None or self._tokens is None else self._tokens + tokens
+                    self._cost = None if cost is None or self._cost is None else self._cost + cost
+                    if type(call.settings.get("max_output_tokens")) is int:
+                        self.past_cap = max(
+                            self.past_cap, (reply.usage.output or 0) - call.settings["max_output_tokens"]
+                        )
+
+    def measures(self) -> Measures:
+        if not self._replies:
+            return Measures(None, None, None, None)
+        cost = None if self._cost is None else round(self._cost, 8)
+        return Measures(
+            ", ".join(filter(None, self._versions)) or None, self._tokens, cost, round(self._seconds / self._calls, 3)
+        )

@@ -1,1 +1,1 @@
-"""Requests, their fingerprints, and the cassettes that hold their replies."""
+"""Planning and making the live calls that a suite needs, and pruning those that it does not."""

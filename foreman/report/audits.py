@@ -19,9 +19,10 @@ def audit_json(audits: Sequence[Audit], findings: Sequence[Finding]) -> Json:
 
 
 def _scenario_json(audit: Audit) -> Json:
-    scenario, coverage, proof = audit
+    scenario, step, coverage, proof = audit
     return {
         "id": scenario.id,
+        **({"step": step.name} if step.name else {}),
         "combinations": coverage.space.size,
         "accepted": coverage.accepted,
         "releasing": proof.releasing if proof else None,
@@ -40,19 +41,27 @@ def _scenario_json(audit: Audit) -> Json:
 
 def audit_lines(audits: Sequence[Audit], findings: Sequence[Finding]) -> Iterator[str]:
     for audit in audits:
-        yield style(one_line(audit.scenario.id), bold=True)
+        yield style(
+            one_line(f"{audit.scenario.id}, step {audit.step.name}" if audit.step.name else audit.scenario.id),
+            bold=True,
+        )
         yield from (f"  {label:<10}{one_line(text)}" for label, text in _scenario_lines(audit))
     yield ""
     for finding in findings:
         yield f"{style(finding.kind, fg='yellow')}  {one_line(finding.file)}: {one_line(finding.message)}"
-    yield style(f"{count(len(audits), 'scenario')} audited, {count(len(findings), 'finding')}", bold=True)
+    yield style(
+        f"{count(len({each.scenario.id for each in audits}), 'scenario')} audited, {count(len(findings), 'finding')}",
+        bold=True,
+    )
 
 
 def _scenario_lines(audit: Audit) -> Iterator[tuple[str, str]]:
-    scenario, coverage, proof = audit
-    if scenario.cases:
-        yield "judged", f"by {count(len(scenario.cases), 'simulated case')}"
-    if coverage.fields or not scenario.cases:
+    scenario, step, coverage, proof = audit
+    if scenario.dataset:
+        yield "rows", f"{len(scenario.dataset.rows):,}, of which this shows one"
+    if step.cases:
+        yield "judged", f"by {count(len(step.cases), 'simulated case')}"
+    if coverage.fields or not step.cases:
         yield "accepts", f"{coverage.accepted:,} of {count(coverage.space.size, 'combination')}"
     if coverage.free:
         yield "free", ", ".join(coverage.free)

@@ -1,66 +1,95 @@
 """Results as JSON. A field may be added here, but never renamed or taken away."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from foreman.analysis.statistics import deciding, identical_at_zero, spread, wilson
 from foreman.files.values import Json, compact
-from foreman.judging.results import STATUSES, Result, Sample
-from foreman.suite.scenario import Scenario
+from foreman.judging.results import STATUSES, Result, RowResult, Sample
 
 FORMAT = 1
 RUN_OPENING = f'{{"format":{FORMAT},"generator":"foreman",'
 
 
 def result_json(result: Result) -> Json:
-    scenario, samples = result.job.scenario, result.samples
+    """Without a dataset's rows, which `run_json` adds one by one."""
     unjudged: Json = {"status": "error", "reason": result.reason, "answer": None, "checks": [], "gate": None}
+    dataset = result.dataset
     return {
-        "id": scenario.id,
-        "model": result.job.model.name,
+        "id": result.id,
+        "model": result.model,
         "status": result.status,
         "reason": result.reason,
         "summary": result.summary,
         "passed": result.passed,
-        "total": scenario.samples,
-        "min_pass": scenario.min_pass,
-        "interval": wilson(result.passed, len(samples)) if samples else None,
-        "title": scenario.title,
-        "why": scenario.why,
-        "contract": scenario.contract.name,
-        "tags": scenario.tags,
-        "variant": scenario.variant,
-        "file": scenario.file,
+        "total": result.total,
+        "min_pass": result.min_pass,
+        "interval": result.interval,
+        "title": result.title,
+        "why": result.why,
+        "contract": result.contract,
+        "tags": result.tags,
+        "variant": result.variant,
+        "file": result.file,
         "cassette": result.cassette,
-        "fingerprint": result.request.fingerprint,
+        "fingerprint": result.fingerprint,
         "model_version": result.model_version,
         "tokens": result.tokens,
         "cost_usd": result.cost_usd,
         "latency_s": result.latency_s,
-        "stale": [cause._asdict() for cause in result.causes],
-        "spread": spread(result) if len(samples) > 1 else None,
-        "identical": identical_at_zero(result),
-        "samples": [_sample_json(scenario, sample) for sample in samples] or [unjudged] * scenario.samples,
+        "stale": [cause._asdict() for cause in result.stale],
+        "spread": result.spread if len(result.samples) > 1 else None,
+        "identical": result.identical,
+        "samples": list(map(_sample_json, result.samples)) or [unjudged] * (0 if dataset else result.total),
+    } | (
+        {"metrics": dataset.metrics, "requirements": [each._asdict() for each in dataset.requirements]}
+        if dataset
+        else {}
+    )
+
+
+def _sample_json(sample: Sample) -> Json:
+    return (
+        ({"name": sample.name} if sample.name else {})
+        | {
+            "status": sample.status,
+            "reason": sample.reason,
+            "answer": sample.answer,
+            "text": sample.text,
+            "violations": sample.violations,
+            "deciding": sample.deciding,
+            "checks": [
+                {key: value for key, value in check._asdict().items() if value is not None} for check in sample.checks
+            ],
+            "gate": sample.gate._asdict() if sample.gate else None,
+        }
+        | ({"judged": sample.judged[0]} if sample.judged else {})
+        | ({"steps": list(map(_sample_json, sample.steps))} if sample.steps else {})
+    )
+
+
+def _row_json(row: RowResult) -> str:
+    own = {
+        "id": row.id,
+        "line": row.line,
+        "status": row.status,
+        "reason": row.reason,
+        "gate": row.gate,
+        "expected": row.expected,
     }
+    return f'{compact(own)[:-1]},"answer":{row.answer}}}'
 
 
-def _sample_json(scenario: Scenario, sample: Sample) -> Json:
-    return {
-        "status": sample.status,
-        "reason": sample.reason,
-        "answer": sample.answer,
-        "text": sample.call.reply.text if sample.reason else None,
-        "violations": sample.violations,
-        "deciding": deciding(scenario, sample),
-        "checks": [
-            {key: value for key, value in check._asdict().items() if value is not None} for check in sample.checks
-        ],
-        "gate": sample.gate.to_json() if sample.gate else None,
-    }
-
-
-def run_json(statuses: Sequence[str], results: Sequence[str], **more: Json) -> str:
-    """The whole document, from results that are already JSON. One to a line keeps a large file searchable."""
-    counts = Counter(statuses)
+def run_json(results: Sequence[Result], **more: Json) -> Iterator[str]:
+    """The whole document, in pieces. A line for each result and each row keeps a large file searchable."""
+    counts = Counter(result.status for result in results)
     head = compact({"counts": {status: counts[status] for status in STATUSES}} | more)[1:-1]
-    return f'{RUN_OPENING}{head},"results":[\n' + ",\n".join(results) + "\n]}\n"
+    yield f'{RUN_OPENING}{head},"results":['
+    for number, result in enumerate(results):
+        text = compact(result_json(result))
+        yield f"{',' * bool(number)}\n{text[:-1]}"
+        if result.dataset:
+            yield ',"rows":['
+            yield from (f"{',' * bool(index)}\n{_row_json(row)}" for index, row in enumerate(result.dataset.rows))
+            yield "]"
+        yield "}"
+    yield "\n]}\n"

@@ -1,15 +1,23 @@
 """A result in plain lines, for the terminal, pytest and JUnit."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from foreman.analysis.statistics import identical_at_zero, spread, wilson
+from foreman.cassettes.staleness import Cause
 from foreman.files.values import clip, inline, printable
-from foreman.judging.results import Result, Sample
-from foreman.recording.staleness import Cause
-from foreman.report.words import IDENTICAL, agreement, ruling
+from foreman.judging.results import DatasetResult, Result, RowResult, Sample
+from foreman.report import words
 
 _WIDTH = 600
 _MOST = 12
+_CONFUSIONS = 5
+
+
+class Confusion(NamedTuple):
+    rows: int
+    field: str
+    expected: str
+    got: str
 
 
 def one_line(text: str, width: int = _WIDTH) -> str:
@@ -23,42 +31,88 @@ def explain(result: Result) -> str:
 
 
 def _lines(result: Result) -> Iterator[tuple[str, str]]:
-    job = result.job
-    yield "why", job.scenario.why
+    yield "why", result.why
     yield "result", result.summary
     if sample := result.representative_sample:
-        yield from _sample_lines(sample)
-    if len(result.samples) > 1:
+        yield from _sample_lines(sample.first_to_go_wrong)
+    if result.dataset and result.dataset.metrics:
+        yield from (("confused", confusion_words(each)) for each in confusions(result.dataset))
+        yield from ((f"line {row.line}", row.detail) for row in failing_rows(result.dataset)[:_CONFUSIONS])
+    if len(result.samples) > 1 and result.status != "error":
         yield "samples", sampling(result)
-        for path, counts in spread(result).items():
+        for path, counts in result.spread.items():
             yield "spread", f"{path}: {', '.join(f'{value} ×{number}' for value, number in counts.items())}"
-    yield "scenario", job.scenario.file
-    yield ("record", job.command("record")) if result.status == "error" else ("repeat", job.command("run"))
+    yield "scenario", result.file
+    verb = "record" if needs_recording(result) else "run"
+    yield "record" if verb == "record" else "repeat", words.command(verb, result)
+
+
+def needs_recording(result: Result) -> bool:
+    return result.reason in ("missing", "stale", "corrupt", "provider")
 
 
 def _sample_lines(sample: Sample) -> Iterator[tuple[str, str]]:
-    yield from (("broke", violation) for violation in sample.violations[:_MOST])
-    for check in [check for check in sample.checks if not check.ok][:_MOST]:
+    if sample.name:
+        yield "step", sample.name
+    yield from (("broke", violation) for violation in sample.violations[sample.status == "error" : _MOST])
+    failed = sorted(
+        (check for check in sample.checks if not check.ok),
+        key=lambda check: not (sample.wrong_release and check.op == "gate"),
+    )
+    for check in failed[:_MOST]:
         case = f"[{check.case}] " if check.case else ""
-        subject = check.op if check.op in ("gate", "simulate") else f"{check.op}: {check.path}"
+        subject = check.op if check.op in ("gate", "simulate", "until") else f"{check.op}: {check.path}"
         yield "failed", f"{case}{subject} {check.detail}"
-    yield "answer", inline(sample.call.reply.text if sample.answer is None else sample.answer)
+    if sample.answer is not None or sample.text is not None:
+        yield "answer", inline(sample.text if sample.answer is None else sample.answer)
+    if sample.judged:
+        yield "judged", inline(sample.judged[0])
     if sample.gate:
-        yield "gate", f"{ruling(sample.gate)}. {sample.gate.because} {agreement(sample.gate)}"
+        yield "gate", f"{words.ruling(sample.gate)}. {words.grounds(sample.gate)} {words.agreement(sample.gate)}"
 
 
 def gist(result: Result) -> str:
+    """The most important thing that went wrong."""
     sample = result.representative_sample
-    if sample is None or result.status == "pass" or result.known or len(result.samples) > 1:
+    if (
+        sample is None
+        or result.status == "pass"
+        or result.is_declared
+        or len(result.samples) > 1
+        or sample.wrong_release
+    ):
         return result.summary
     failed = (f"{check.case or check.path}: {check.detail}" for check in sample.checks if not check.ok)
     return next(iter([*sample.violations, *failed]), result.summary)
 
 
 def sampling(result: Result) -> str:
-    low, high = wilson(result.passed, len(result.samples))
-    note = f". {IDENTICAL}" if identical_at_zero(result) else ""
-    return f"{result.passed}/{len(result.samples)} passed, 95% interval {low:.2f} to {high:.2f}{note}"
+    low, high = result.interval or (0, 1)
+    if result.dataset:
+        shares = (words.percent(share) for share in (result.passed / result.total, low, high))
+        return f"{result.passed:,}/{result.total:,} rows passed: " + "{}, 95% interval {} to {}".format(*shares)
+    note = f". {words.IDENTICAL}" if result.identical else ""
+    return f"{result.passed}/{result.total} passed, 95% interval {low:.2f} to {high:.2f}{note}"
+
+
+def confusions(dataset: DatasetResult) -> list[Confusion]:
+    """The commonest."""
+    found = [
+        Confusion(rows, field, expected, got)
+        for field, metrics in (dataset.metrics or {}).get("fields", {}).items()
+        for expected, answers in metrics["confusion"].items()
+        for got, rows in answers.items()
+        if got != expected
+    ]
+    return sorted(found, key=lambda each: -each.rows)[:_CONFUSIONS]
+
+
+def confusion_words(confusion: Confusion) -> str:
+    return f"{confusion.field}: {confusion.expected} → {confusion.got} ×{confusion.rows:,}"
+
+
+def failing_rows(dataset: DatasetResult) -> list[RowResult]:
+    return sorted((row for row in dataset.rows if row.status != "pass"), key=lambda row: not row.wrong_release)
 
 
 def cause_lines(cause: Cause) -> list[str]:

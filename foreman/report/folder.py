@@ -1,50 +1,89 @@
 """The reports folder. Foreman replaces and deletes only the files in it that it wrote itself."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from urllib.parse import quote
 
+from foreman.cassettes.store import file_name
 from foreman.files.errors import ForemanError
 from foreman.files.folders import is_inside
 from foreman.files.writes import remove, write_atomic
 from foreman.report.documents import RUN_OPENING
-from foreman.report.rows import link
+from foreman.report.rows_csv import CSV_OPENING
 from foreman.suite.settings import Settings
 
 _HEAD_BYTES = 4096
+_EARLIER = (
+    b'<body class="earlier"><p class="note known"><b>This page is from an earlier run.</b> '
+    b"The latest run left it out, so what it says may be outdated.</p>"
+)
+
+
+def page_path(scenario_id: str, model: str, suffix: str = ".html") -> str:
+    return f"{scenario_id}/{file_name(model)}{suffix}"
+
+
+def link(path: str) -> str:
+    return quote(path, errors="surrogateescape")
 
 
 class ReportFolder:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
-    def write(self, name: str, content: bytes) -> None:
+    def write(self, name: str, content: bytes | Iterable[bytes]) -> None:
+        """A page that would not change is left alone."""
         path = os.path.join(self.settings.reports, name)
         if not is_inside(path, self.settings.reports):
             raise ForemanError(
                 f"{self.settings.relative(path)} leads out of the folder through a link. Remove the link."
             )
-        if self._is_ours(path, name) is False:
+        old = _start_of(path, max(len(content) + 1, _HEAD_BYTES) if isinstance(content, bytes) else _HEAD_BYTES)
+        if old and not _is_ours(old, name):
             advice = "Move it, or set `reports` to another folder."
             raise ForemanError(
                 f"{self.settings.relative(path)} was not written by Foreman, and is left as it is. {advice}"
             )
-        write_atomic(path, content)
+        if old != content:
+            write_atomic(path, content)
 
-    def remove_pages_but(self, current: Collection[str]) -> None:
+    def remove_all_but(self, current: Collection[str]) -> None:
+        for path in self._others(current, (".html", ".csv")):
+            remove(path, self.settings.reports)
+
+    def mark_all_but(self, current: Collection[str]) -> None:
+        """After a partial run, so that no page passes for a result of today's files."""
+        for path in self._others(current, (".html",)):
+            with open(path, "rb") as file:
+                page = file.read()
+            if b"<body>" in page:
+                write_atomic(path, page.replace(b"<body>", _EARLIER, 1))
+
+    def _others(self, current: Collection[str], suffixes: tuple[str, ...]) -> Iterator[str]:
         for folder, _, names in os.walk(self.settings.reports, topdown=False):
             prefix = folder.removeprefix(str(self.settings.reports)).replace(os.sep, "/")
             for name in names:
                 page, path = f"{prefix}/{name}".lstrip("/"), os.path.join(folder, name)
-                if name.endswith(".html") and page not in current and self._is_ours(path, page):
-                    remove(path, self.settings.reports)
+                if name.endswith(suffixes) and page not in current and _is_ours(_start_of(path, _HEAD_BYTES), page):
+                    yield path
 
-    @staticmethod
-    def _is_ours(path: str, name: str) -> bool | None:
-        """None when there is nothing to lose. A page names its own place, so a copy made elsewhere is not ours."""
-        try:
-            with open(path, "rb") as file:
-                head = file.read(_HEAD_BYTES)
-        except OSError:
-            return None
-        mark = f'<meta name="foreman-page" content="{link(name)}">'
-        return (mark if name.endswith(".html") else RUN_OPENING.partition(",")[2]).encode() in head if head else None
+
+def _start_of(path: str, size: int) -> bytes:
+    """Empty if the file does not exist."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+def _is_ours(start: bytes, name: str) -> bool:
+    """A page names its own place, so a copy made elsewhere is not ours."""
+    if name.endswith(".csv"):
+        return start.startswith(CSV_OPENING.encode()) and "/" in name
+    mark = (
+        f'<meta name="foreman-page" content="{link(name)}">'
+        if name.endswith(".html")
+        else RUN_OPENING.partition(",")[2]
+    )
+    return mark.encode() in start[:_HEAD_BYTES]

@@ -1,32 +1,37 @@
-"""A run as JUnit XML."""
+"""A run as JUnit XML, valid under the junit-10.xsd that pytest's own output keeps to."""
 
 from collections import Counter
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from foreman.files.values import printable
-from foreman.report.explain import cause_lines, one_line
-from foreman.report.rows import Row
+from foreman.judging.results import Result
+from foreman.report.explain import cause_lines, explain, one_line
 
 _ELEMENTS = {"fail": "failure", "off-contract": "failure", "error": "error", "known": "skipped"}
 
 
-def junit_xml(rows: Sequence[Row]) -> bytes:
-    counts = Counter(_ELEMENTS.get(row.status) for row in rows)
+def junit_xml(results: Sequence[Result]) -> bytes:
+    counts = Counter(_ELEMENTS.get(result.status) for result in results)
     totals = {
-        "tests": len(rows),
-        "failures": counts["failure"],
-        "errors": counts["error"],
-        "skipped": counts["skipped"],
+        "name": "foreman",
+        "tests": str(len(results)),
+        "failures": str(counts["failure"]),
+        "errors": str(counts["error"]),
     }
-    attributes = {"name": "foreman"} | {key: str(value) for key, value in totals.items()}
-    root = ElementTree.Element("testsuites", attributes)
-    suite = ElementTree.SubElement(root, "testsuite", attributes)
-    for row in rows:
-        names = {"classname": row.contract, "name": f"{row.id}[{row.model}]", "file": row.file}
-        case = ElementTree.SubElement(suite, "testcase", {key: printable(value) for key, value in names.items()})
-        if tag := _ELEMENTS.get(row.status):
-            detail = ElementTree.SubElement(case, tag, type=row.reason or row.status, message=one_line(row.summary))
-            detail.text = "\n".join([row.explanation, *(line for cause in row.causes for line in cause_lines(cause))])
+    root = ElementTree.Element("testsuites", totals)
+    suite = ElementTree.SubElement(root, "testsuite", totals | {"skipped": str(counts["skipped"])})
+    properties = ElementTree.Element("properties")
+    for result in results:
+        name = printable(f"{result.id}[{result.model}]")
+        # The schema has no place for a file on a test case.
+        ElementTree.SubElement(properties, "property", name=f"file:{name}", value=printable(result.file))
+        case = ElementTree.SubElement(suite, "testcase", classname=printable(result.contract), name=name)
+        if tag := _ELEMENTS.get(result.status):
+            detail = ElementTree.SubElement(
+                case, tag, type=result.reason or result.status, message=one_line(result.summary)
+            )
+            detail.text = "\n".join([explain(result), *(line for cause in result.stale for line in cause_lines(cause))])
+    suite.append(properties)
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"

@@ -7,10 +7,17 @@ from textwrap import indent
 from click import style
 
 from foreman.files.values import count
-from foreman.judging.results import GREEN
-from foreman.report.explain import cause_lines, one_line
-from foreman.report.rows import Row
-from foreman.report.words import tally
+from foreman.judging.results import Result
+from foreman.report import words
+from foreman.report.explain import (
+    cause_lines,
+    confusion_words,
+    confusions,
+    explain,
+    needs_recording,
+    one_line,
+    sampling,
+)
 
 COLOURS = {"pass": "green", "known": "yellow", "fail": "red", "off-contract": "magenta", "error": "red"}
 _LISTED = 200  # in a larger run, passes are only counted
@@ -18,47 +25,68 @@ _EXPLAINED_ERRORS = 5
 _CAUSES = 10
 
 
-def run_lines(rows: Sequence[Row], record_command: str) -> Iterator[str]:
-    listed = rows if len(rows) <= _LISTED else [row for row in rows if row.status != "pass"]
-    yield from _table(listed)
-    errors = [row for row in rows if row.status == "error"]
+def run_lines(results: Sequence[Result], record_command: str) -> Iterator[str]:
+    yield from _table([each for each in results if len(results) <= _LISTED or each.status != "pass" or each.dataset])
+    unrecorded = [each for each in results if needs_recording(each)]
     # Many missing or stale cassettes have one remedy, which is given once.
-    alike = [row for row in errors if row.reason in ("missing", "stale")]
-    skipped = set(alike) if len(alike) > _EXPLAINED_ERRORS else set()
-    for row in rows:
-        if row.status not in GREEN and row not in skipped:
+    alike = ("missing", "stale")
+    skipped = alike if sum(each.reason in alike for each in unrecorded) > _EXPLAINED_ERRORS else ()
+    for result in sorted((each for each in results if not each.is_green), key=lambda each: not each.wrong_releases):
+        if result.reason not in skipped:
+            heading = (
+                "WRONG RELEASE" if result.wrong_releases and result.status == "fail" else words.label(result).upper()
+            )
             yield ""
             yield style(
-                f"{_label(row).upper()}  {one_line(row.id)} on {one_line(row.model)}", fg=COLOURS[row.status], bold=True
+                f"{heading}  {one_line(result.id)} on {one_line(result.model)}", fg=COLOURS[result.status], bold=True
             )
-            yield indent(row.explanation, "  ")
-    yield from stale_lines(errors)
-    if len(errors) > 1:
-        yield f"\n{count(len(errors), 'result')} had no answer to judge. To record them: {one_line(record_command)}"
-    green = all(row.status in GREEN for row in rows)
-    yield "\n" + style(tally(row.status for row in rows), fg="green" if green else "red", bold=True)
+            yield indent(explain(result), "  ")
+    yield from stale_lines(unrecorded)
+    if len(unrecorded) > 1:
+        yield f"\n{count(len(unrecorded), 'result')} had no answer to judge. To record them: {one_line(record_command)}"
+    yield ""
+    if len(models := dict.fromkeys(each.model for each in results)) > 1:
+        yield from (
+            f"{one_line(model)}: {words.tally(each.status for each in results if each.model == model)}"
+            for model in models
+        )
+    yield style(
+        words.tally(each.status for each in results),
+        fg="green" if all(each.is_green for each in results) else "red",
+        bold=True,
+    )
 
 
-def _label(row: Row) -> str:
-    return f"{row.status} ({row.reason})" if row.reason else row.status
-
-
-def _table(rows: Sequence[Row]) -> Iterator[str]:
-    cells = [(row, one_line(row.id, 200), one_line(row.model, 80)) for row in rows]
+def _table(results: Sequence[Result]) -> Iterator[str]:
+    cells = [(result, one_line(result.id, 200), one_line(result.model, 80)) for result in results]
     widths = [
         min(60, max(lengths))
-        for lengths in zip(*((len(row.status), len(a), len(b)) for row, a, b in cells), strict=True)
+        for lengths in zip(*((len(each.status), len(a), len(b)) for each, a, b in cells), strict=True)
     ]
-    for row, scenario_id, model in cells:
-        notes = [row.reason, row.gate and row.gate + " (model overruled)" * row.overruled, row.sampling]
-        status = style(row.status.ljust(widths[0]), fg=COLOURS[row.status])
-        note = one_line("; ".join(filter(None, notes)))
-        yield f"{status}  {scenario_id:<{widths[1]}}  {model:<{widths[2]}}  {note}".rstrip()
+    for result, scenario_id, model in cells:
+        status = style(result.status.ljust(widths[0]), fg=COLOURS[result.status])
+        yield f"{status}  {scenario_id:<{widths[1]}}  {model:<{widths[2]}}  {one_line('; '.join(_notes(result)))}".rstrip()
+        if result.dataset and result.is_green:
+            yield from (
+                f"{'':<{widths[0]}}  confused {one_line(confusion_words(each))}" for each in confusions(result.dataset)
+            )
 
 
-def stale_lines(rows: Sequence[Row]) -> Iterator[str]:
+def _notes(result: Result) -> Iterator[str]:
+    if result.reason:
+        yield result.reason
+    if decided := words.rulings(result):
+        times, of = words.overruled(result), len(result.rulings)
+        yield decided + (
+            " (model overruled)" if times == of == 1 else f" (overruled in {times} of {of})" if times else ""
+        )
+    if result.total > 1 and result.status != "error":
+        yield sampling(result)
+
+
+def stale_lines(results: Sequence[Result]) -> Iterator[str]:
     """Each cause once, with the number of scenarios that it touches."""
-    touched = Counter(cause for cause, _ in dict.fromkeys((cause, row.id) for row in rows for cause in row.causes))
+    touched = Counter(cause for cause, _ in dict.fromkeys((cause, each.id) for each in results for cause in each.stale))
     for cause, number in touched.most_common(_CAUSES):
         yield "\n" + style(f"Stale: the {cause.part} changed for {count(number, 'scenario')}", bold=True)
         yield from (style(line, fg={"-": "red", "+": "green"}.get(line[2:3])) for line in cause_lines(cause))

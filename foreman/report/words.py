@@ -1,24 +1,33 @@
 """Figures and verdicts in words, the same wherever they are shown."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable
 
 from foreman.contract.gate import Decision
-from foreman.judging.results import STATUSES
+from foreman.judging.results import STATUSES, Result, Ruling
 
 IDENTICAL = "The samples are identical at temperature 0, so the interval means little."
+MEANINGS = {
+    "fail": "The answer conformed, and something that must hold of it did not.",
+    "off-contract": "The model answered, but outside the contract, so no assertion was run.",
+    "error": "There is no answer to judge.",
+    "known": "It fails exactly as its scenario declares, so it does not fail the run.",
+    "pass": "The answer conformed, and everything held.",
+}
 
 
 def money(usd: float | None) -> str:
-    return (
-        "unknown"
-        if usd is None
-        else f"${usd:,.2f}"
-        if usd >= 1 or usd == 0
-        else f"${usd:.4f}"
-        if usd >= 1e-4
-        else "<$0.0001"
-    )
+    if usd is None:
+        return "unknown"
+    if usd >= 1 or usd == 0:
+        return f"${usd:,.2f}"
+    return f"${usd:.4f}" if usd >= 1e-4 else "<$0.0001"
+
+
+def percent(share: float) -> str:
+    """Never rounded up to all, or down to none."""
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}".replace(".0%", "%")
 
 
 def seconds(latency: float | None) -> str:
@@ -34,12 +43,51 @@ def tally(statuses: Iterable[str]) -> str:
     return ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status]) or "no results"
 
 
-def agreement(decision: Decision) -> str:
+def label(result: Result) -> str:
+    return f"{result.status} ({result.reason})" if result.reason else result.status
+
+
+def command(verb: str, result: Result) -> str:
+    return shlex.join(["foreman", verb, *result.selector])
+
+
+def agreement(decision: Decision | Ruling) -> str:
     if decision.agrees is None:
         return "The model gave no recommendation."
-    other = "release" if decision.held else "a hold"
+    other = "release" if decision.decision == "hold" else "a hold"
     return "The model agreed." if decision.agrees else f"The model recommended {other}, and was overruled."
 
 
-def ruling(decision: Decision) -> str:
+def ruling(decision: Decision | Ruling) -> str:
     return f"{decision.decision} by {decision.rule}" if decision.rule else decision.decision
+
+
+def grounds(decision: Decision | Ruling) -> str:
+    """Why the Gate decided. A rule that fired on doubt does not get to state its reason as fact."""
+    if not decision.unknown:
+        return decision.because
+    names = list(dict.fromkeys(decision.unknown))
+    return f"{' and '.join(names)} {'is' if len(names) == 1 else 'are'} unknown, and doubt holds."
+
+
+def rulings(result: Result) -> str | None:
+    """What the Gate decided, in words that are true of every sample."""
+    decided = result.rulings
+    if len({each.decision for each in decided}) > 1:
+        return f"released in {sum(each.decision == 'release' for each in decided)} of {len(decided)}"
+    if len(set(map(ruling, decided))) > 1:
+        return f"{decided[0].decision}, by different rules"
+    return ruling(decided[0]) if decided else None
+
+
+def overruled(result: Result) -> int:
+    return sum(each.agrees is False for each in result.rulings)
+
+
+def agreements(result: Result) -> str:
+    decided = result.rulings
+    if len(decided) == 1 or (not overruled(result) and len({each.agrees for each in decided}) == 1):
+        return agreement(decided[0])
+    if overruled(result):
+        return f"Overruled in {overruled(result)} of {len(decided)}."
+    return f"The model agreed in {sum(bool(each.agrees) for each in decided)} of {len(decided)}, and gave no recommendation in the rest."

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from foreman.files import limits
 from foreman.files.document import SourceLocation
-from foreman.files.errors import Problem, raise_any, suggest
+from foreman.files.errors import Problem, errors_in, raise_any, suggest
 from foreman.files.values import Json, brief, distinct
 from foreman.schemas.keywords import ANNOTATIONS, SUBSCHEMA, SUBSCHEMA_LIST, SUBSCHEMA_MAP, TYPES, keyword_problems
 
@@ -20,6 +20,7 @@ class NormalizedSchema:
     root: dict[str, Json]
     defs: dict[str, dict[str, Json]]
     locations: dict[int, SourceLocation]  # by the id() of a rewritten schema, where the user wrote it
+    warnings: list[Problem]
 
     def target(self, node: dict[str, Json]) -> dict[str, Json]:
         return self.defs[node["$ref"].removeprefix(DEFS)]
@@ -27,7 +28,7 @@ class NormalizedSchema:
 
 def normalize(schema: Json, location: SourceLocation) -> NormalizedSchema:
     rewriter = _Rewriter(schema, location)
-    normalized = NormalizedSchema(rewriter.run(), rewriter.defs, rewriter.locations)
+    normalized = NormalizedSchema(rewriter.run(), rewriter.defs, rewriter.locations, rewriter.problems)
     raise_any(rewriter.problems)
     _check_references(normalized)
     return normalized
@@ -62,7 +63,9 @@ class _Rewriter:
         node = _updated(node)
         if problems := list(keyword_problems(node, location)):
             self.problems += problems
-            node = {key: value for key, value in node.items() if not any(keyword_problems({key: value}, location))}
+            node = {
+                key: value for key, value in node.items() if not errors_in(keyword_problems({key: value}, location))
+            }
         kept = ("$ref", "nullable", *ANNOTATIONS) if self.old_draft and "$ref" in node else TYPES
         new = {key: self.member(key, value, location / key) for key, value in node.items() if key in kept}
         if new.pop("nullable", False):
@@ -206,3 +209,18 @@ def _check_references(normalized: NormalizedSchema) -> None:
 
     for definition in normalized.defs.values():
         measure(definition, ())
+
+
+def without_keywords(node: Json, dropped: tuple[str, ...]) -> Json:
+    """A normalized schema, less these keywords at every depth."""
+    if not isinstance(node, dict):
+        return node
+    kept = {key: value for key, value in node.items() if key not in dropped}
+    for key, value in kept.items():
+        if key in SUBSCHEMA:
+            kept[key] = without_keywords(value, dropped)
+        elif key in SUBSCHEMA_LIST:
+            kept[key] = [without_keywords(item, dropped) for item in value]
+        elif key in SUBSCHEMA_MAP:
+            kept[key] = {name: without_keywords(item, dropped) for name, item in value.items()}
+    return kept

@@ -1,5 +1,6 @@
 """The keywords of a schema, and what each must hold."""
 
+import re
 from collections.abc import Iterator
 
 from jsonschema_rs import Draft202012, known_formats
@@ -17,8 +18,8 @@ SUBSCHEMA_LIST = ("allOf", "anyOf", "oneOf", "prefixItems")
 SUBSCHEMA_MAP = ("properties", "patternProperties", "dependentSchemas")
 COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
 NUMBERS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
-ANNOTATIONS = ("title", "description", "examples", "x-prose", "x-required-when")
-ROOT_EXTENSIONS = ("x-record", "x-gate", "x-pydantic", "x-world")
+ANNOTATIONS = ("title", "description", "examples", "x-prose", "x-required-when", "x-hidden")
+ROOT_EXTENSIONS = ("x-record", "x-gate", "x-pydantic", "x-world", "x-rules", "x-prompt", "x-call", "x-probes")
 
 TYPES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(SUBSCHEMA, ("object", "boolean")),
@@ -27,44 +28,60 @@ TYPES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys((*COUNTS, "minContains", "maxContains"), ("integer",)),
     **dict.fromkeys(NUMBERS, ("number",)),
     **dict.fromkeys(("$ref", "title", "description", "format", "pattern"), ("string",)),
-    **dict.fromkeys(("uniqueItems", "nullable", "x-prose"), ("boolean",)),
+    **dict.fromkeys(("uniqueItems", "nullable", "x-prose", "x-hidden"), ("boolean",)),
     "type": ("string", "array"),
     "const": tuple(KIND_WORDS),
 }
-# A slip in one of these would silently drop a rule. Any other unknown keyword is someone else's annotation.
+# A typo in one of these would silently drop a rule. Any other unknown keyword is someone else's annotation.
 _GUARDED = [
-    name for name in TYPES if len(name) > 3 and name not in ("title", "examples", "then", "else", "$ref", "x-prose")
+    name
+    for name in TYPES
+    if len(name) > 3 and name not in ("title", "examples", "then", "else", "$ref", "x-prose", "x-hidden")
 ]
 _EXTENSION_TYPES = {
-    "x-prose": ("boolean",),
-    **dict.fromkeys(("x-required-when", "x-record", "x-gate"), ("object",)),
-    **dict.fromkeys(("x-pydantic", "x-world"), ("string",)),
+    **dict.fromkeys(("x-prose", "x-hidden"), ("boolean",)),
+    **dict.fromkeys(("x-required-when", "x-record", "x-gate", "x-rules", "x-prompt"), ("object",)),
+    **dict.fromkeys(("x-pydantic", "x-call"), ("string", "object")),
+    "x-world": ("string",),
+    "x-probes": ("array",),
 }
+_PLACEHOLDER = re.compile(r"\{\{[^{}\n\"]{1,80}\}\}|\{%[^{}\n]{1,80}%\}")
 
 
 def keyword_problems(node: dict[str, Json], location: SourceLocation) -> Iterator[Problem]:
     """What is wrong with one schema, leaving its subschemas aside."""
     for key, value in node.items():
+        fault = None
         if key not in TYPES:
-            fault = _unknown(key, value, at_root=not location.at)
+            yield from _unknown(key, value, location)
         elif not has_type(value, TYPES[key]):
             fault = f"`{key}` must be {KIND_WORDS[TYPES[key][0]]}, but is {brief(value)}."
+        elif key == "description" and (placeholder := _PLACEHOLDER.search(value)):
+            found = f"{placeholder[0]} is sent as it stands, since a description is no template"
+            yield (location / key).warning(f"{found}. Put the fact into the record.")
         else:
             fault = _unusable(key, value)
         if fault:
             yield (location / key).problem(fault)
 
 
-def _unknown(key: str, value: Json, at_root: bool) -> str | None:
+def _unknown(key: str, value: Json, location: SourceLocation) -> Iterator[Problem]:
+    at_root, here = not location.at, location / key
     if key in ROOT_EXTENSIONS:
-        return None if at_root else f"`{key}` belongs at the top level of the contract. Move it there."
-    # Other tools have x- keywords too, so only one that could stand in for ours is taken for a slip.
+        if not at_root:
+            yield here.problem(f"`{key}` belongs at the top level of the contract. Move it there.")
+        return
+    # Other tools have x- keywords too, so only one that could stand in for ours is taken for a typo.
     ours = [name for name, types in _EXTENSION_TYPES.items() if has_type(value, types) and (at_root or name in TYPES)]
     meant = next((name for name in (*_GUARDED, *ours) if is_typo(key, name)), None)
-    if not meant and key.lower().startswith(("x-", "x_")):
+    is_extension = key.lower().startswith(("x-", "x_"))
+    if not meant and is_extension:
         close = nearest(key[2:].replace("-if", "-when"), [name[2:] for name in ours], cutoff=0.8)
         meant = close and f"x-{close}"
-    return meant and f"unknown keyword '{key}'. Did you mean '{meant}'?"
+    if meant:
+        yield here.problem(f"unknown keyword '{key}'. Did you mean '{meant}'?")
+    elif is_extension:
+        yield here.warning(f"`{key}` does nothing in Foreman. {suggest(key, _EXTENSION_TYPES)}")
 
 
 def meant_format(name: str) -> str | None:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from jsonschema_rs import Draft202012Validator, FancyRegexOptions, ValidationError
+from jsonschema_rs import Draft202012Validator, FancyRegexOptions, ValidationError, ValidationErrorKind
 
 from foreman.files import limits
 from foreman.files.values import brief
@@ -31,5 +31,10 @@ def search(pattern: str, text: str) -> bool | None:
     try:
         _compile(pattern, True).validate(text)
     except ValidationError as error:
-        return False if error.kind.name == "pattern" and "does not match" in error.message else None
+        return False if isinstance(error.kind, ValidationErrorKind.Pattern) else None
     return True
+
+
+def matches_key(pattern: str, key: str) -> bool:
+    """As `patternProperties` matches."""
+    return _compile(pattern, False).is_valid(key)

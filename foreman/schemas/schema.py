@@ -8,15 +8,19 @@ import jsonschema_rs
 
 from foreman.files.document import SourceLocation
 from foreman.files.values import Json, Steps, among, brief, clip, dotted, has_type, is_empty, without_nulls, word
-from foreman.schemas.drafts import normalize
+from foreman.schemas.drafts import normalize, without_keywords
+from foreman.schemas.keywords import COUNTS, NUMBERS
 from foreman.schemas.patterns import SCHEMA_PATTERNS
 from foreman.schemas.shape import Shape, reachable
 from foreman.schemas.shaping import shape_of
+
+IMPLIED = "implied type"
 
 
 class Violation(NamedTuple):
     at: Steps
     message: str
+    keyword: str = ""  # of the schema, where one was broken
 
     def __str__(self) -> str:
         return f"{dotted(self.at)}: {self.message}" if self.at else self.message
@@ -30,8 +34,15 @@ class NullForms(NamedTuple):
     unmet: list[Violation]  # what a validator cannot see: x-required-when, and a type that is only implied
 
 
+class _Walk(NamedTuple):
+    unions: dict[tuple[Shape, Steps], NullForms]  # nested unions would otherwise be tried in every combination
+    drop_nulls: bool
+
+
 class Schema:
-    def __init__(self, schema: Json, location: SourceLocation) -> None:
+    def __init__(self, schema: Json, location: SourceLocation, *, unchecked: tuple[str, ...] = ()) -> None:
+        """`unchecked` names keywords that someone else enforces."""
+        self._unchecked = unchecked
         self.normalized = normalize(schema, location)
         self.shape = shape_of(self.normalized)
         self._options: dict[Shape, jsonschema_rs.Draft202012Validator] = {}
@@ -51,56 +62,61 @@ class Schema:
         return found or [Violation((), "does not meet the schema")]
 
     def strict_violations(self, value: Json) -> list[Violation]:
-        """`violations`, and x-required-when too. For a record, where null is not the same as left out."""
-        return self.violations(value) or (self.null_forms(value).unmet if self._has_conditions else [])
+        """`violations`, then x-required-when and implied types. For a record, where null is not the same as left out."""
+        return self.violations(value) or (self._unenforced(value) if self._says_more_than_it_enforces else [])
 
     @cached_property
-    def _has_conditions(self) -> bool:
-        return any("x-required-when" in shape.keywords for shape in reachable([self.shape]))
+    def _says_more_than_it_enforces(self) -> bool:
+        return any("x-required-when" in shape.keywords or shape.implied_types for shape in reachable([self.shape]))
+
+    def _unenforced(self, value: Json) -> list[Violation]:
+        return self._null_forms(self.shape, value, (), _Walk({}, drop_nulls=False)).unmet
 
     def null_forms(self, value: Json) -> NullForms:
-        return self._null_forms(self.shape, value, (), {})
+        return self._null_forms(self.shape, value, (), _Walk({}, drop_nulls=True))
 
     def _compile(self, parts: list[Json]) -> jsonschema_rs.Draft202012Validator:
         schema = {"allOf": parts or [True], "$defs": self.normalized.defs}
+        if self._unchecked:
+            schema = without_keywords(schema, self._unchecked) | {
+                "$defs": {name: without_keywords(node, self._unchecked) for name, node in self.normalized.defs.items()}
+            }
         return jsonschema_rs.Draft202012Validator(
             schema, validate_formats=True, offline=True, pattern_options=SCHEMA_PATTERNS
         )
 
-    def _null_forms(
-        self, shape: Shape | None, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], NullForms]
-    ) -> NullForms:
+    def _null_forms(self, shape: Shape | None, value: Json, at: Steps, walk: _Walk) -> NullForms:
         if shape is None:
             return NullForms(value, value, [])
-        if shape.containers and not has_type(value, shape.containers):
+        if shape.implied_types and not has_type(value, shape.implied_types):
             return NullForms(
-                value, value, [Violation(at, f"{brief(value)} is not of type {' or '.join(shape.containers)}")]
+                value,
+                value,
+                [Violation(at, f"{brief(value)} is not of type {' or '.join(shape.implied_types)}", IMPLIED)],
             )
         if not isinstance(value, dict | list):
             return NullForms(value, value, [])
         if shape.options:
-            if (shape, at) not in tried:  # nested unions would otherwise be tried in every combination
-                tried[shape, at] = self._union_null_forms(shape, value, at, tried)
-            return tried[shape, at]
+            if (shape, at) not in walk.unions:
+                walk.unions[shape, at] = self._union_null_forms(shape, value, at, walk)
+            return walk.unions[shape, at]
         if isinstance(value, list):
-            items = [self._null_forms(shape.item(index), item, (*at, index), tried) for index, item in enumerate(value)]
+            items = [self._null_forms(shape.item(index), item, (*at, index), walk) for index, item in enumerate(value)]
             unmet = [violation for item in items for violation in item.unmet]
             return NullForms([item.nulls_dropped for item in items], [item.nulls_filled for item in items], unmet)
         nulls_dropped, nulls_filled, unmet = {}, {}, list(_unmet(shape, value, at))
         for name, item in value.items():
             nulls_filled[name] = item
-            if item is not None or name in shape.required or name not in shape.fields:
-                field = shape.fields.get(name, shape.others)
-                nulls_dropped[name], nulls_filled[name], inner = self._null_forms(field, item, (*at, name), tried)
+            if item is not None or name in shape.required or name not in shape.fields or not walk.drop_nulls:
+                field = shape.member(name)
+                nulls_dropped[name], nulls_filled[name], inner = self._null_forms(field, item, (*at, name), walk)
                 unmet += inner
         nulls_filled |= {name: None for name in shape.fields if name not in value and name not in shape.required}
         return NullForms(nulls_dropped, nulls_filled, unmet)
 
-    def _union_null_forms(
-        self, shape: Shape, value: Json, at: Steps, tried: dict[tuple[Shape, Steps], NullForms]
-    ) -> NullForms:
+    def _union_null_forms(self, shape: Shape, value: Json, at: Steps, walk: _Walk) -> NullForms:
         leaves = [leaf for leaf in shape.leaves if has_type(value, leaf.types)]
-        attempts = [self._null_forms(leaf, value, at, tried) for leaf in leaves]
+        attempts = [self._null_forms(leaf, value, at, walk) for leaf in leaves]
         if len(leaves) > 1:
             fitting = [
                 attempt
@@ -137,4 +153,13 @@ def _explain(error: jsonschema_rs.ValidationError) -> list[Violation]:
     ]
     if closest := min(filter(None, near), key=len, default=None):
         return [violation for inner in closest for violation in _explain(inner)]
-    return [Violation(at, clip(error.message, 400))]
+    return [Violation(at, clip(error.message, 400), error.kind.name)]
+
+
+def breaks_bounds(shape: Shape, value: Json) -> str | None:
+    """How a value breaks a shape's own bounds, pattern or format, if it does."""
+    bounds = {key: bound for key, bound in shape.keywords.items() if key in (*COUNTS, *NUMBERS, "pattern", "format")}
+    if not bounds:
+        return None
+    validator = jsonschema_rs.Draft202012Validator(bounds, validate_formats=True, pattern_options=SCHEMA_PATTERNS)
+    return next((clip(error.message) for error in validator.iter_errors(value)), None)

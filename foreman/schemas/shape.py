@@ -10,6 +10,7 @@ from functools import cached_property
 
 from foreman.files.document import SourceLocation
 from foreman.files.values import Json, distinct
+from foreman.schemas.patterns import matches_key
 
 
 @dataclass(eq=False, repr=False)
@@ -25,7 +26,11 @@ class Shape:
     enum: list[Json] | None = None  # empty: no value at all
     fields: dict[str, "Shape"] = field(default_factory=dict)
     required: frozenset[str] = frozenset()
-    others: "Shape | None" = None  # the values of undeclared keys
+    undeclared: frozenset[str] = frozenset()  # required names whose entry in `fields` is only what the model is told
+    others: "Shape | None" = None  # what the model is told of the values of undeclared keys
+    patterned: dict[str, "Shape"] = field(default_factory=dict)  # patternProperties
+    additional: "Shape | None" = None  # additionalProperties
+    implied: bool = False  # `types` comes from other keywords, so a validator does not enforce it
     closed: bool = False
     prefix: list["Shape"] = field(default_factory=list)
     items: "Shape | None" = None
@@ -62,10 +67,12 @@ class Shape:
         return distinct(values)
 
     @cached_property
-    def containers(self) -> tuple[str, ...]:
-        """The types of a value that has fields or items, even where the schema leaves `type` unsaid."""
+    def implied_types(self) -> tuple[str, ...]:
+        """The types that a value must have, where the schema leaves that to be understood."""
+        if not all(leaf.types for leaf in self.leaves) or not any(leaf.implied for leaf in self.leaves):
+            return ()
         types = tuple(dict.fromkeys(name for leaf in self.leaves for name in leaf.types))
-        return types if {"object", "array"} & set(types) and all(leaf.types for leaf in self.leaves) else ()
+        return () if self.conditional and not {"object", "array"} & set(types) else types
 
     @cached_property
     def conditions(self) -> dict[str, list[Json]]:
@@ -85,6 +92,12 @@ class Shape:
 
     def children(self) -> list["Shape"]:
         return [*self.options, *self.fields.values(), *self.prefix, *filter(None, (self.items, self.others))]
+
+    def member(self, name: str) -> "Shape | None":
+        """A shape that the value under this key is certain to have."""
+        if name in self.fields and name not in self.undeclared:
+            return self.fields[name]
+        return next((shape for key, shape in self.patterned.items() if matches_key(key, name)), self.additional)
 
     def item(self, index: int) -> "Shape | None":
         return self.prefix[index] if 0 <= index < len(self.prefix) else self.items

@@ -1,5 +1,6 @@
 """From a schema to its Shape."""
 
+import math
 from typing import TypeAlias
 
 from foreman.files import limits
@@ -55,10 +56,12 @@ class _Shaper:
         shape = self.known[key] = Shape(self.normalized.locations[id((own or flat)[0])], [*outer, *own])
         if len(self.open) > limits.NESTING:
             raise shape.location.error(f"the schema {limits.TOO_DEEP}")
-        if len(self.known) > limits.SCHEMA_EXPANSION:
+        if max(len(self.known), math.prod(map(len, unions))) > limits.SCHEMA_EXPANSION:
             raise _too_large(shape)
         self.open.append(shape)
         shape.keywords = {key: node[key] for node in reversed(own) for key in ANNOTATIONS if key in node}
+        if any(node.get("x-hidden") for node in own):  # wherever it is said, so that no merge can uncover a fact
+            shape.keywords["x-hidden"] = True
         if len({str(node["x-required-when"]) for node in own if "x-required-when" in node}) > 1:
             raise shape.location.error("this field has two different x-required-when. Keep one, with a list of values.")
         if unions:
@@ -84,6 +87,7 @@ class _Shaper:
         parts = shape.parts
         shape.keywords |= _bounds(parts)
         shape.types, shape.enum = _values(parts)
+        shape.implied = not any(part.keys() & {"type", "enum", "const"} for part in parts)
         shape.rules = [
             {key: part[key] for key in keys if key in part} for part in parts for keys in _RULES if keys[0] in part
         ]
@@ -109,13 +113,16 @@ class _Shaper:
             if key in part
         ]
         patterned = {key: node for part in shape.parts for key, node in part.get("patternProperties", {}).items()}
-        if nodes := [rest for rest in rests if isinstance(rest, dict)] or list(patterned.values())[:1]:
-            shape.others = self.shape(nodes)
+        if nodes := [rest for rest in rests if isinstance(rest, dict)]:
+            shape.additional = self.shape(nodes)
+        shape.patterned = {key: self.shape([node]) for key, node in patterned.items()}
+        shape.others = shape.additional or next(iter(shape.patterned.values()), None)
         if patterned:
             shape.keywords["keyPatterns"] = list(patterned)
         shape.closed = not patterned and any(rest is False for rest in rests)
         required = [name for part in shape.parts for name in part.get("required", [])]
         shape.required = frozenset(required)
+        shape.undeclared = shape.required - shape.fields.keys()
         for name in required:
             shape.fields.setdefault(
                 name, shape.others or Shape(shape.location / "required", keywords={"undeclared": True})
@@ -179,9 +186,8 @@ def _values(parts: list[Node]) -> tuple[tuple[str, ...], list[Json] | None]:
         fractional = "number" in kinds or "number" in (types or ())
         types = list(dict.fromkeys("number" if name == "integer" and fractional else name for name in kinds))
     if types is None:
-        types = [name for name, keys in _IMPLIED_TYPES.items() if any(key in part for part in parts for key in keys)][
-            :1
-        ]
+        implied = [name for name, keys in _IMPLIED_TYPES.items() if any(key in part for part in parts for key in keys)]
+        types = implied[:1]
     return tuple(types), enum
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from foreman.checks.parsing import parse_checks
 from foreman.checks.paths import parse_path
+from foreman.contract.gate_rules import refuse_grounded
 from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem
 from foreman.files.file_schema import FileSchema
@@ -26,7 +27,9 @@ def parse_cases(data: list[Json], location: SourceLocation, world: World, proble
         if case["expect"] == {}:
             problems.append((at / "expect").problem(f"the case '{name}' asserts nothing. Add an assertion."))
         problems += _advance_problems(advance, at / "advance", world)
-        checks = parse_checks(case["expect"], at / "expect", lambda text: parse_path(text, shape), problems)
+        checks = parse_checks(
+            case["expect"], at / "expect", lambda text: parse_path(text, shape), problems, None, refuse_grounded
+        )
         if not advance and any(check.path.text.lstrip("$.").startswith(("calls", "fired", "runs")) for check in checks):
             problems.append(at.problem(f"nothing can run in the case '{name}', since nothing happens. Add `advance`."))
         cases.append(Case(name, advance, checks))

@@ -1,16 +1,19 @@
 """What a scenario gives the model: its record, through `extends`, and its attachments."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from foreman.apis.messages import File, Message
+from foreman.checks.path_types import PathType
 from foreman.files import limits
-from foreman.files.document import SourceLocation
-from foreman.files.errors import invalid, raise_any, suggest
+from foreman.files.document import Document, SourceLocation
+from foreman.files.errors import Problem, invalid, raise_any
 from foreman.files.file_schema import FileSchema
-from foreman.files.folders import is_inside
+from foreman.files.misreadings import misreadings
 from foreman.files.text import read_bytes
 from foreman.files.values import Json, Steps, brief, dotted, merge, same
-from foreman.providers.base import Attachment
+from foreman.schemas.shape import Shape
+from foreman.suite.contract import Contract
 from foreman.suite.project import Project
 from foreman.suite.scenario import VariantChange
 from foreman.suite.scenario_schema import scenario_schema
@@ -26,13 +29,15 @@ _SIGNATURES = (
 )
 
 
-def read_record(project: Project, path: str, location: SourceLocation, chain: tuple[str, ...] = ()) -> Json:
+def read_record(
+    project: Project, path: str, location: SourceLocation, shape: Shape | None, chain: tuple[str, ...] = ()
+) -> Json:
     """A file's `input`, merged over that of the file it extends. None when neither has one."""
     data = location.document.data
     if "extends" not in data:
         return data.get("input")
     chain = (*chain, os.path.realpath(path))
-    target = _beside(project, path, data["extends"], location / "extends")
+    target = project.file_beside(path, data["extends"], location / "extends")
     if target in chain:
         loop = " → ".join(project.settings.relative(link) for link in (*chain, target))
         raise (location / "extends").error(f"`extends` goes round in a cycle: {loop}. Break it.")
@@ -45,47 +50,65 @@ def read_record(project: Project, path: str, location: SourceLocation, chain: tu
     if os.path.basename(target).startswith("_"):
         unused = [key for key in _NOT_INHERITED if key in base.data]
         project.warnings += [
-            (base.root / key).problem(f"`{key}` has no effect: only `input` is inherited.") for key in unused
+            (base.root / key).warning(f"`{key}` has no effect: only `input` is inherited.") for key in unused
         ]
-    if (inherited := read_record(project, target, base.root, chain)) is None:
+    project.warnings += input_misreadings(base, shape)
+    if (inherited := read_record(project, target, base.root, shape, chain)) is None:
         raise (location / "extends").error(f"{base.name} has no `input` to extend.")
     return merge(inherited, data["input"]) if "input" in data else inherited
 
 
-def read_attachments(project: Project, path: str, names: list[str], location: SourceLocation) -> tuple[Attachment, ...]:
-    found: list[Attachment] = []
-    for index, name in enumerate(names):
-        target = _beside(project, path, name, location / index)
-        found.append(read_attachment(target, project.settings.relative(target)))
+def input_misreadings(document: Document, shape: Shape | None) -> Iterator[Problem]:
+    """Digits in an `input` may be text, unless x-record says that they are a number."""
+
+    def may_be_text(at: Steps) -> bool:
+        if "input" not in at[:3]:
+            return False
+        path_type = PathType((shape,) if shape else ())
+        for step in at[at.index("input") + 1 :]:
+            path_type = path_type.member_if_known(step)
+        return path_type.allows("string")
+
+    return misreadings(document, may_be_text)
+
+
+def read_history(turns: Iterable[Json], contract: Contract, prompt_format: int) -> tuple[Message, ...]:
+    """Text is sent as it is. Other content is a record if the user said it, and otherwise an answer."""
+    messages = []
+    for turn in turns:
+        role, content = turn["role"], turn["content"]
+        if isinstance(content, str):
+            messages.append(Message.of(role, content))
+        elif role == "user":
+            messages.append(contract.prompts.message(prompt_format, content))
+        else:
+            messages.append(Message.of(role, contract.prompts.as_written(content)))
+    return tuple(messages)
+
+
+def read_attachments(
+    project: Project, path: str, given: list[str] | dict[str, str], location: SourceLocation
+) -> tuple[File, ...]:
+    """In a mapping, each file is known by its label."""
+    found: list[File] = []
+    for key, name in given.items() if isinstance(given, dict) else enumerate(given):
+        target = project.file_beside(path, name, location / key)
+        file = read_attachment(target, project.settings.relative(target))
+        found.append(file._replace(name=key) if isinstance(key, str) else file)
         if sum(len(item.content) for item in found) > limits.ATTACHMENT_BYTES:
-            raise location.error(
-                f"the attachments pass the limit of {limits.ATTACHMENT_BYTES // limits.MIB} MiB. Shrink them."
-            )
+            limit = f"the limit of {limits.ATTACHMENT_BYTES // limits.MIB} MiB"
+            raise location.error(f"the attachments pass {limit}. Shrink them.")
     return tuple(found)
 
 
-def read_attachment(path: str | os.PathLike[str], name: str) -> Attachment:
+def read_attachment(path: str | os.PathLike[str], name: str) -> File:
     content = read_bytes(path, name, limits.ATTACHMENT_BYTES)
     for offset, mark, media_type in _SIGNATURES:
         if content.startswith(mark, offset):
-            return Attachment(name, media_type, content)
+            return File(name, media_type, content)
     raise invalid(
         name, None, "is attached, but is not a PNG, JPEG, GIF, WebP or PDF. Convert it, or put its text in the record."
     )
-
-
-def _beside(project: Project, path: str, name: str, location: SourceLocation) -> str:
-    """The real path of a file named relative to `path`, provided that it is inside the project."""
-    target = os.path.realpath(os.path.join(os.path.dirname(path), name.replace("\\", "/").replace("\0", "?")))
-    if not is_inside(target, project.settings.root, project.settings.scenarios):
-        raise location.error(f"'{name}' is outside the project. Copy it in.")
-    if not os.path.isfile(target):
-        folder, wanted = os.path.split(target)
-        advice = (
-            suggest(wanted, sorted(os.listdir(folder))) if os.path.isdir(folder) else "Give it relative to this file."
-        )
-        raise location.error(f"there is no file '{name}'. {advice}")
-    return target
 
 
 def changes(before: Json, after: Json, at: Steps = ()) -> Iterator[VariantChange]:

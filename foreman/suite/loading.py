@@ -4,24 +4,29 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from foreman.checks.parsing import parse_checks
-from foreman.checks.paths import parse_path
-from foreman.contract.contract import Contract
+from foreman.apis.model import APP, GIVEN
 from foreman.files import limits
-from foreman.files.document import Document, SourceLocation, load
-from foreman.files.errors import ForemanError, InvalidFileError, Problem, raise_any, suggest
+from foreman.files.document import SourceLocation, load
+from foreman.files.errors import ForemanError, InvalidFileError, Problem, errors_in, raise_any, suggest
 from foreman.files.file_schema import FileSchema
 from foreman.files.folders import Entry, fold
 from foreman.files.values import Json, merge
-from foreman.suite.inputs import changes, read_attachments, read_record
+from foreman.suite.chains import ChainReader, chain_problems
+from foreman.suite.inputs import changes, input_misreadings, read_history, read_record
 from foreman.suite.project import Project
-from foreman.suite.scenario import OFF_CONTRACT_REASONS, Case, ExpectedGate, KnownFailure, Scenario
+from foreman.suite.scenario import Dataset, KnownFailure, Scenario, Step
 from foreman.suite.scenario_schema import scenario_schema
+from foreman.suite.step_loading import StepReader, record_problems
 
 _FILE_SCHEMA = FileSchema(scenario_schema())
 # Tags become pytest marks, and pytest would act on these.
 _RESERVED_TAGS = ("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout")
 _VARIANT_NAME = re.compile(r"\w(?:[\w .,+'-]{0,78}[\w.])?\Z")
+_EXCLUDED_BY = {
+    "steps": ("input", "extends", "attachments", "answer", "expect", "calls", "gate", "simulate", "dataset"),
+    "dataset": ("variants", "samples", "min_pass"),
+    "answer": ("models", "samples", "min_pass", "history"),
+}
 
 
 def load_family(project: Project, entry: Entry) -> list[Scenario]:
@@ -32,33 +37,36 @@ def load_family(project: Project, entry: Entry) -> list[Scenario]:
     except InvalidFileError as error:
         problems += error.problems
     raise_any(problems)
+    project.warnings += problems
     return family
 
 
 class _Loader:
     def __init__(self, project: Project, entry: Entry, problems: list[Problem]) -> None:
         self.project, self.entry, self.problems = project, entry, problems
-        document = load(entry.path, project.usable(entry), problems=problems)
+        self.reader = StepReader(project, entry.path, problems)
+        self.document = document = load(entry.path, project.usable(entry), problems=problems)
         if not isinstance(document.data, dict):
             raise document.root.error("a scenario is a mapping with `why`, `input` and `expect`, and this is not.")
         faults = _FILE_SCHEMA.faults(document.data)
-        problems += [document.root.below(at).problem(message) for at, message in faults]
+        problems += [document.root.below(at).problem(str(fault)) for at, fault in faults]
         # Go on with the keys that are sound, so that one run reports the rest of the file too.
         self.unsound = {at[0] for at, _ in faults if at}
         self.data = {key: value for key, value in document.data.items() if key not in self.unsound}
-        self.location = Document(document.name, self.data, document.text, document.syntax).root
+        self.location = (replace(document, data=self.data) if self.unsound else document).root
 
     def note(self, location: SourceLocation, message: str) -> None:
         self.problems.append(location.problem(message))
 
     def family(self) -> list[Scenario]:
-        data, location, contract = self.data, self.location, self.contract()
-        shape = contract.answers.schema.shape
-        checks = parse_checks(
-            data.get("expect", {}), location / "expect", lambda text: parse_path(text, shape), self.problems
+        data, location = self.data, self.location
+        self.check_keys()
+        steps, dataset = self.steps()
+        self.problems += input_misreadings(self.document, steps[0].contract.facts.record)
+        asserts = dataset or any(
+            step.checks or step.gate or step.cases or step.calls or step.interview for step in steps
         )
-        gate, cases = self.gate(contract), self.cases(contract)
-        if not (checks or gate or cases or self.problems):
+        if not asserts and not errors_in(self.problems):
             self.note(location / "expect", f"this scenario asserts nothing. Add `expect` or `gate`{self.misplaced()}.")
         samples = int(data.get("samples", 1))
         scenario = Scenario(
@@ -67,86 +75,73 @@ class _Loader:
             file=location.document.name,
             title=data.get("title") or re.sub("[-_]", " ", self.entry.id.rpartition("/")[2]),
             why=data.get("why", "").strip(),
-            contract=contract,
-            record=read_record(self.project, self.entry.path, location),
-            checks=checks,
-            gate=gate,
-            cases=cases,
+            steps=steps,
             tags=tuple(data.get("tags", ())),
             models=tuple(data.get("models", ())),
-            attachments=read_attachments(
-                self.project, self.entry.path, data.get("attachments", []), location / "attachments"
-            ),
             samples=samples,
             min_pass=int(data.get("min_pass", samples)),
             known_failures={},
+            history=read_history(data.get("history", ()), steps[0].contract, self.project.settings.prompt_format),
+            dataset=dataset,
         )
         self.check_settings(scenario)
-        if scenario.record is None:
+        if steps[0].input is None:
             if not self.unsound:
                 self.note(location, "`input` is missing. Give the record that the model is asked about.")
             return []
-        self.check_record(scenario, location)
+        self.check_records(scenario, location)
         if "known_failure" in data:
             scenario = replace(scenario, known_failures=self.known_failures(scenario, data, location))
         return [scenario, *self.variants(scenario)]
 
-    def contract(self) -> Contract:
+    def check_keys(self) -> None:
+        for key, excluded in _EXCLUDED_BY.items():
+            for other in (other for other in excluded if key in self.data and other in self.data):
+                advice = (
+                    "Move it into a step." if key == "steps" and other not in ("extends", "dataset") else "Remove one."
+                )
+                self.note(self.location / other, f"`{other}` cannot stand beside `{key}`. {advice}")
+        for key in ("id_column", "take", "require"):
+            if key in self.data and "dataset" not in self.document.data:
+                self.note(self.location / key, f"`{key}` is about a `dataset`, and there is none.")
+        if self.unsound & {"steps", "dataset"}:
+            raise_any(self.problems)
+
+    def steps(self) -> tuple[tuple[Step, ...], Dataset | None]:
+        data, location = self.data, self.location
         folder, _, rest = self.entry.id.partition("/")
-        if "contract" not in self.data and not rest:
-            raise self.location.error("this names no contract. Move it to a folder named after one, or add `contract`.")
-        try:
-            return self.project.contract(self.data.get("contract", folder))
-        except InvalidFileError:
-            raise
-        except ForemanError as error:
-            raise (self.location / "contract").error(str(error)) from None
+        name = data.get("contract", folder if rest else None)
+        if "steps" in data:
+            return ChainReader(self.reader, name).read(data["steps"], location / "steps"), None
+        if name is None:
+            raise location.error("this names no contract. Move it to a folder named after one, or add `contract`.")
+        contract = self.reader.contract(name, location / "contract")
+        record = read_record(self.project, self.entry.path, location, contract.facts.record)
+        if "dataset" not in data or record is None:
+            return (self.reader.step(data, location, contract, record),), None
+        from foreman.suite.datasets import read_dataset
+
+        step, dataset = read_dataset(self.reader, data, location, contract, record)
+        return (step,), dataset
 
     def misplaced(self) -> str:
         record = self.data.get("input")
         found = [key for key in ("expect", "gate", "simulate") if isinstance(record, dict) and key in record]
         return f" at the top level: `{found[0]}` is indented under `input`" if found else ""
 
-    def gate(self, contract: Contract) -> ExpectedGate | None:
-        if (given := self.data.get("gate")) is None:
-            return None
-        expected, location = (
-            ExpectedGate(given) if isinstance(given, str) else ExpectedGate(**given),
-            self.location / "gate",
-        )
-        if not contract.has_gate:
-            raise location.error(f"{contract.file} has no Gate. Add `x-gate` to it, or remove `gate` here.")
-        names = [rule.name for rule in contract.gate.rules if rule.effect == expected.decision]
-        if expected.rule is not None and expected.rule not in names:
-            self.note(
-                location / "rule",
-                f"the Gate has no {expected.decision} rule '{expected.rule}'. {suggest(expected.rule, names)}",
-            )
-        if expected.unknown and expected.decision == "release":
-            self.note(location / "unknown", "the Gate never releases on an unknown fact. Remove `unknown`.")
-        return expected
-
-    def cases(self, contract: Contract) -> tuple[Case, ...]:
-        if "simulate" not in self.data:
-            return ()
-        if not contract.answers.world:
-            raise (self.location / "simulate").error(
-                f"`simulate` needs an answer that is a flow. Add `x-world` to {contract.file}."
-            )
-        from foreman.suite.cases import parse_cases
-
-        return parse_cases(self.data["simulate"], self.location / "simulate", contract.answers.world, self.problems)
-
     def check_settings(self, scenario: Scenario) -> None:
         location = self.location
         if scenario.min_pass > scenario.samples and "samples" not in self.unsound:
             found = f"`min_pass` is {scenario.min_pass}, but `samples` is {scenario.samples}"
             self.note(location / "min_pass", f"{found}, so it could never pass. Lower one, or raise the other.")
-        if scenario.samples * sum(len(item.content) for item in scenario.attachments) > limits.CASSETTE_BYTES // 2:
+        attached = sum(len(file.content) for step in scenario.steps for file in step.attachments)
+        if scenario.samples * attached > limits.CASSETTE_BYTES // 2:
             limit = f"the limit of {limits.CASSETTE_BYTES // 2 // limits.MIB} MiB"
             self.note(
                 location / "samples", f"each sample stores the attachments, which together pass {limit}. Ask fewer."
             )
+        if scenario.history and scenario.steps[0].contract.function:
+            self.note(location / "history", "a function is given only the record. Put the history into `input`.")
         for index, tag in enumerate(scenario.tags):
             if tag in _RESERVED_TAGS:
                 self.note(location / "tags" / index, f"pytest would act on the tag '{tag}'. Choose another word.")
@@ -159,29 +154,40 @@ class _Loader:
         except ForemanError as error:
             self.note(location, str(error))
 
-    def check_record(self, scenario: Scenario, location: SourceLocation) -> None:
-        if (schema := scenario.contract.record_schema) is None:
+    def check_records(self, scenario: Scenario, location: SourceLocation) -> None:
+        first = scenario.steps[0]
+        if scenario.dataset:
             return
-        for violation in schema.strict_violations(scenario.record):
-            self.note((location / "input").below(violation.at), f"the input breaks x-record: {violation}")
+        if scenario.has_steps:
+            self.problems += chain_problems(scenario.steps, self.location / "steps")
+        else:
+            self.problems += record_problems(first.contract, first.input, location / "input")
+        prompts, prompt_format = first.contract.prompts, self.project.settings.prompt_format
+        if (prompts.system or prompts.user) and not first.given and not errors_in(self.problems):
+            try:
+                prompts.instruction(prompt_format, first.input)
+                prompts.message(prompt_format, first.input, first.attachments)
+            except InvalidFileError as error:
+                self.problems += [
+                    replace(each, message=f"for {scenario.id}, {each.message}") for each in error.problems
+                ]
         # Under `input`, an assertion would go to the model as a hint, and never be checked.
-        for key in ("expect", "gate") if isinstance(scenario.record, dict) else ():
-            if key in scenario.record and key not in schema.shape.fields and key not in self.data:
+        declared = first.contract.facts.record
+        for key in ("expect", "gate") if declared and isinstance(first.input, dict) else ():
+            if declared and key in first.input and key not in declared.fields and key not in self.data:
                 self.note(
                     location / "input" / key,
                     f"`{key}` is indented under `input`. Move it out, or declare it in x-record.",
                 )
 
     def known_failures(self, scenario: Scenario, data: Json, location: SourceLocation) -> dict[str, KnownFailure]:
-        can_fail = [
-            *(check.path.text for check in scenario.checks),
-            *["gate"] * bool(scenario.gate),
-            *(case.name for case in scenario.cases),
-            *OFF_CONTRACT_REASONS,
-        ]
-        sound, declared = not self.problems, data.get("known_failure", {})
+        can_fail = [name for step in scenario.steps for name in step.failure_names]
+        if scenario.dataset:
+            can_fail = [threshold.name for threshold in scenario.dataset.thresholds]
+        sound, declared = not errors_in(self.problems), data.get("known_failure", {})
         for model, failure in declared.items():
-            self.check_model(model, location / "known_failure" / model)
+            if model not in (APP.name, GIVEN.name):
+                self.check_model(model, location / "known_failure" / model)
             for index, name in enumerate(failure["fails"]):
                 if sound and name not in can_fail:
                     message = f"'{name}' is nothing that can fail in this scenario. {suggest(name, can_fail)}"
@@ -191,7 +197,9 @@ class _Loader:
         }
 
     def variants(self, scenario: Scenario) -> Iterator[Scenario]:
+        """In a scenario with steps, a variant's input is merged over the first step's."""
         seen: set[str] = set()
+        first, *later = scenario.steps
         for name, data in self.data.get("variants", {}).items():
             location, variant_id = self.location / "variants" / name, f"{scenario.id}[{name}]"
             if not _VARIANT_NAME.match(name):
@@ -203,14 +211,18 @@ class _Loader:
                     location, f"another scenario has the id {variant_id} (letter case does not count). Rename one."
                 )
             seen.add(fold(variant_id))
-            record = merge(scenario.record, data["input"])
-            if not (changed := tuple(changes(scenario.record, record))):
+            record = merge(first.input, data["input"])
+            if not (changed := tuple(changes(first.input, record))):
                 self.note(
                     location, f"the variant '{name}' changes nothing in the input. Change something, or remove it."
                 )
-            known = self.known_failures(scenario, data, location)
             variant = replace(
-                scenario, id=variant_id, variant=name, record=record, changes=changed, known_failures=known
+                scenario,
+                id=variant_id,
+                variant=name,
+                steps=(replace(first, input=record), *later),
+                changes=changed,
+                known_failures=self.known_failures(scenario, data, location),
             )
-            self.check_record(variant, location)
+            self.check_records(variant, location)
             yield variant

@@ -1,22 +1,29 @@
 """A project on disk. Its files are read only as they are asked for, and each only once."""
 
+import contextlib
+import os
 from functools import cached_property
 from pathlib import Path
 
-from foreman.contract.contract import Contract
-from foreman.contract.loading import load_contract
-from foreman.files.document import Document, load
+from foreman.cassettes.store import Store
+from foreman.clients.functions.protocol import Report, UserFunction
+from foreman.files import limits
+from foreman.files.document import Document, SourceLocation, load
 from foreman.files.errors import ForemanError, InvalidFileError, Problem, invalid, suggest
-from foreman.files.folders import Entry, data_files, fold
+from foreman.files.folders import Entry, data_files, file_beside, fold
+from foreman.suite.contract import Contract
+from foreman.suite.contract_loading import load_contract
 from foreman.suite.settings import Settings, find_settings
 
 
 class Project:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.store = Store(settings.cassettes, settings.root)
         self.warnings: list[Problem] = []
         self._contracts: dict[str, Contract | InvalidFileError] = {}
         self._bases: dict[str, Document] = {}
+        self._functions: dict[UserFunction, Report] = {}
 
     @classmethod
     def find(cls, start: str | Path = ".") -> "Project":
@@ -24,7 +31,7 @@ class Project:
 
     @cached_property
     def scenario_files(self) -> list[Entry]:
-        return data_files(self.settings.scenarios, self.settings.root)
+        return data_files(self.settings.scenarios, self.settings.root, keep=_without_datasets)
 
     @cached_property
     def scenario_ids(self) -> set[str]:
@@ -43,7 +50,9 @@ class Project:
                 folder = self.settings.relative(self.settings.contracts)
                 raise ForemanError(f"There is no contract '{name}' in {folder}/. {suggest(name, names)}")
             try:
-                self._contracts[name] = load_contract(Path(entry.path), self.usable(entry))
+                loaded = load_contract(Path(entry.path), self.usable(entry))
+                self._contracts[name] = Contract(**vars(loaded))
+                self.warnings += loaded.warnings
             except InvalidFileError as error:
                 self._contracts[name] = error
         if isinstance(found := self._contracts[name], InvalidFileError):
@@ -72,3 +81,42 @@ class Project:
         if path not in self._bases:
             self._bases[path] = load(path, self.settings.relative(path))
         return self._bases[path]
+
+    def file_beside(self, path: str, name: str, location: SourceLocation) -> str:
+        return file_beside(path, name, location, self.settings.root, self.settings.scenarios)
+
+    def inspect(self, function: UserFunction) -> Report:
+        """Whether a function can be called, and whether it takes a model."""
+        if function not in self._functions:
+            from foreman.clients.functions.running import inspect_function
+
+            self._functions[function] = inspect_function(function)
+        return self._functions[function]
+
+
+def _without_datasets(entries: list[Entry]) -> list[Entry]:
+    """A file that a scenario names as its `dataset` is not one itself. Most projects have none that could pass for one."""
+    suspects = {
+        entry for entry in entries if entry.fault or (entry.path.lower().endswith(".json") and _is_list(entry.path))
+    }
+    named = {_dataset_of(entry.path) for entry in entries if entry not in suspects} if suspects else set()
+    return [entry for entry in entries if entry not in suspects or os.path.realpath(entry.path) not in named]
+
+
+def _ascii(path: str, size: int) -> bytes:
+    """Dropping NUL bytes reads UTF-16 as well."""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        return file.read(size).replace(b"\0", b"")
+    return b""
+
+
+def _is_list(path: str) -> bool:
+    return _ascii(path, 256).lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"[")
+
+
+def _dataset_of(path: str) -> str | None:
+    with contextlib.suppress(InvalidFileError):  # which loading the scenario will report
+        data = load(path, path, problems=[]).data if b"dataset" in _ascii(path, limits.FILE_BYTES) else None
+        if isinstance(data, dict) and isinstance(name := data.get("dataset"), str) and "\0" not in name:
+            return os.path.realpath(os.path.join(os.path.dirname(path), name.replace("\\", "/")))
+    return None

@@ -1,15 +1,20 @@
 """A scenario: one situation, and what must hold of the answer to it."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from foreman.apis.messages import File, Message
+from foreman.apis.model import Model
 from foreman.checks.assertions import Check
-from foreman.contract.contract import Contract
+from foreman.checks.path_types import PathType
+from foreman.checks.paths import Path
+from foreman.files.document import SourceLocation
 from foreman.files.values import Json
-from foreman.providers.base import Attachment
+from foreman.suite.contract import Contract
 
-OFF_CONTRACT_REASONS = ("schema", "not-json", "refused", "blocked", "cut-off")
+OFF_CONTRACT_REASONS = ("schema", "not-json", "refused", "blocked", "cut-off", "tool-call", "raised")
 
 
 class ExpectedGate(NamedTuple):
@@ -39,6 +44,98 @@ class VariantChange(NamedTuple):
     after: str
 
 
+class CallAssertions(NamedTuple):
+    """A `calls` block. It is parsed with each recording, against the tools that the requests declare."""
+
+    block: Json
+    location: SourceLocation
+    checks: tuple[Check, ...]  # vetted only as far as that can be done without the tools
+
+
+@dataclass(frozen=True, eq=False)
+class HandOver:
+    """`{from: …}` in a step's input: a value out of an earlier step's answer."""
+
+    step: str
+    path: Path
+    target: PathType
+
+    def __repr__(self) -> str:
+        return f"{self.step}.{self.path.text}" if self.path.steps else self.step
+
+
+class Interview(NamedTuple):
+    model: Model  # which plays the person
+    facts: Json
+    until: tuple[Check, ...]
+    max_turns: int
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Step:
+    """One answer, and what must hold of it. A scenario without `steps` has one, with no name."""
+
+    contract: Contract
+    input: Json
+    checks: tuple[Check, ...] = ()
+    gate: ExpectedGate | None = None
+    name: str = ""
+    cases: tuple[Case, ...] = ()
+    calls: CallAssertions | None = None
+    attachments: tuple[File, ...] = ()
+    given: tuple[Json] | None = None  # in a tuple, since an answer may be null
+    interview: Interview | None = None
+
+    @property
+    def most_calls(self) -> int:
+        return 0 if self.given else 2 * self.interview.max_turns if self.interview else 1
+
+    @property
+    def failure_names(self) -> list[str]:
+        """What can go wrong in it, as `known_failure` says it."""
+        names = [
+            *(check.path.text for check in self.checks),
+            *(f"calls.{check.path.text}" for check in (self.calls.checks if self.calls else ())),
+            *["gate"] * bool(self.gate),
+            *["until"] * bool(self.interview),
+            *["input"] * bool(self.name),
+            *(case.name for case in self.cases),
+            *OFF_CONTRACT_REASONS,
+        ]
+        return [self.qualified(name) for name in names]
+
+    def qualified(self, name: str) -> str:
+        return f"{self.name}.{name}" if self.name else name
+
+
+class DatasetRow(NamedTuple):
+    """Its input and answer are kept as JSON text, which takes a third of the memory."""
+
+    id: str
+    line: int
+    hash: str  # of the input
+    input: str
+    checks: tuple[Check, ...]
+    gate: ExpectedGate | None
+    expected: Mapping[str, Json]  # by path, each label that a column gave
+    answer: str | None
+
+
+class Threshold(NamedTuple):
+    at: tuple[str, ...]  # in the metrics
+    name: str
+    least: float
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    file: str
+    rows: tuple[DatasetRow, ...]
+    classified: tuple[Path, ...]  # the enum and boolean fields that are compared with a column
+    thresholds: tuple[Threshold, ...]
+    most_wrong_releases: int
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     id: str
@@ -46,16 +143,30 @@ class Scenario:
     file: str
     title: str
     why: str
-    contract: Contract
-    record: Json
-    checks: tuple[Check, ...]
-    gate: ExpectedGate | None
-    cases: tuple[Case, ...]
+    steps: tuple[Step, ...]
     tags: tuple[str, ...]
     models: tuple[str, ...]
-    attachments: tuple[Attachment, ...]
     samples: int
     min_pass: int
     known_failures: Mapping[str, KnownFailure]
+    history: tuple[Message, ...] = ()
+    dataset: Dataset | None = None
     variant: str | None = None
     changes: tuple[VariantChange, ...] = ()
+
+    @property
+    def contract(self) -> Contract:
+        return self.steps[-1].contract
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(self.steps[0].name)
+
+    @property
+    def asks(self) -> bool:
+        """Whether it needs a recording."""
+        return not all(step.given for step in self.steps)
+
+    def step_for(self, row: DatasetRow) -> Step:
+        given = None if row.answer is None else (json.loads(row.answer),)
+        return replace(self.steps[0], input=json.loads(row.input), checks=row.checks, gate=row.gate, given=given)

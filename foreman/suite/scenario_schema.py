@@ -34,6 +34,30 @@ _VARIANT = closed(
     {"input": described_as("Give what to merge over the scenario's input.", _INPUT), "known_failure": _KNOWN}, "input"
 )
 _COUNT = {"type": "integer", "minimum": 1, "maximum": limits.SAMPLES}
+_COLUMN = closed({"column": TEXT}, "column")
+_SHARE = {"type": "number", "minimum": 0, "maximum": 1}
+_FIELD_THRESHOLDS = closed(
+    {
+        **dict.fromkeys(("accuracy", "macro_f1", "weighted_f1", "mcc"), _SHARE),
+        **dict.fromkeys(("precision", "recall", "f1"), mapping_of(_SHARE) | {"minProperties": 1}),
+    }
+) | {"minProperties": 1}
+_REQUIRE = closed(
+    {"pass_rate": _SHARE, "wrong_releases": {"type": "integer", "minimum": 0}, "fields": mapping_of(_FIELD_THRESHOLDS)}
+) | {"minProperties": 1}
+TURN = closed(
+    {
+        "role": described_as("Give user or assistant.", {"enum": ["user", "assistant"]}),
+        "content": described_as("Give what was said.", {"type": ["string", "object", "array"]}),
+    },
+    "role",
+    "content",
+)
+_STEP_NAME = {
+    "type": "string",
+    "pattern": r"^[^\s.](?:[^.]*[^\s.])?$",
+    "patternErrorMessage": "must be a name with no dot in it",
+}
 
 
 def scenario_schema(checks: Json = None, advance: Json = None) -> Json:
@@ -47,21 +71,64 @@ def scenario_schema(checks: Json = None, advance: Json = None) -> Json:
         "name",
         "expect",
     )
+    interview = closed(
+        {
+            "model": described_as("Name the model that plays the person.", TEXT),
+            "facts": described_as("Give all that the person knows.", {"type": ["object", "string", "array"]}),
+            "until": described_as("Give the checks on the answer that end the interview.", checks),
+            "max_turns": described_as("Default: 6.", {"type": "integer", "minimum": 1, "maximum": limits.TURNS}),
+        },
+        "model",
+        "facts",
+        "until",
+    )
+    files = {"type": ["array", "object"], "items": TEXT, "additionalProperties": TEXT}
+    in_a_step = {
+        "contract": described_as("Default: the first folder's name.", TEXT),
+        "input": _INPUT,
+        "attachments": described_as(
+            "Images or PDFs, relative to this file: a list, or a mapping from labels.",
+            files | {"maxItems": limits.ATTACHMENTS, "maxProperties": limits.ATTACHMENTS},
+        ),
+        "answer": described_as("An answer to judge, in place of a model's."),
+        "expect": described_as("Assertions on the answer, by operator.", checks),
+        "calls": described_as("Assertions on the `names` and `arguments` of the tools that the model called.", checks),
+        "gate": described_as(
+            "What the Gate must decide.",
+            {
+                "if": {"type": "object"},
+                "then": {"if": {"required": ["column"]}, "then": _COLUMN, "else": _GATE},
+                "else": _DECISION,
+            },
+        ),
+        "simulate": described_as("Cases to fire the answer in, for a contract with x-world.", list_of(case, 1)),
+    }
+    step = {
+        "name": described_as("Name the step.", _STEP_NAME),
+        **in_a_step,
+        "interview": described_as("A second model plays a person.", interview),
+    }
     keys = {
         "$schema": TEXT,
         "title": described_as("Default: from the file's name.", TEXT),
         "why": described_as("Say in a sentence why this scenario matters; it is shown with every failure.", TEXT),
-        "contract": described_as("Default: the first folder's name.", TEXT),
-        "input": _INPUT,
         "extends": described_as("A file, relative to this one, whose input this one's is merged over.", TEXT),
-        "attachments": described_as(
-            "Images or PDFs, relative to this file.", list_of(TEXT) | {"maxItems": limits.ATTACHMENTS}
+        **in_a_step,
+        "history": described_as(
+            "Turns that go before the first message.", list_of(TURN) | {"maxItems": 2 * limits.TURNS}
         ),
-        "expect": described_as("Assertions on the answer, by operator.", checks),
-        "gate": described_as(
-            "What the Gate must decide.", {"if": {"type": "object"}, "then": _GATE, "else": _DECISION}
+        "steps": described_as(
+            "Answers in a row: a chain, or a conversation.",
+            list_of(closed(step, "name"), 1) | {"maxItems": limits.TURNS},
         ),
-        "simulate": described_as("Cases to fire the answer in, for a contract with x-world.", list_of(case, 1)),
+        "dataset": described_as(
+            "A .csv, .tsv, .jsonl or .json file, relative to this one, with a case in each row.", TEXT
+        ),
+        "id_column": described_as("The column that names the rows. Default: a hash of the input.", TEXT),
+        "take": described_as(
+            "Use only this many rows: those with the lowest hashes.", {"type": "integer", "minimum": 1}
+        ),
+        "require": described_as("What a dataset must reach. Default: every row passes.", _REQUIRE),
         "tags": described_as("For --tag and pytest -m.", list_of(_TAG)),
         "models": described_as(
             "The models to run on, in place of default_models.", list_of(TEXT, 1) | {"uniqueItems": True}

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from foreman.apis.model import APP, GIVEN, Model
 from foreman.files.document import SUFFIXES
 from foreman.files.errors import ForemanError, InvalidFileError, Problem, invalid, nearest, raise_any, suggest
 from foreman.files.folders import Entry
-from foreman.providers.base import Model
 from foreman.suite.loading import load_family
 from foreman.suite.project import Project
 from foreman.suite.scenario import Scenario
@@ -25,10 +25,11 @@ class Job(NamedTuple):
     scenario: Scenario
     model: Model
 
-    def command(self, verb: str) -> str:
-        """The command that selects this job alone."""
-        pattern, model = self.scenario.id, ["--model", self.model.name]
-        return shlex.join(["foreman", verb, *([*model, "--", pattern] if pattern[0] == "-" else [pattern, *model])])
+    @property
+    def selector(self) -> tuple[str, ...]:
+        """The arguments that select this job alone."""
+        pattern, model = self.scenario.id, () if self.model in (APP, GIVEN) else ("--model", self.model.name)
+        return (*model, "--", pattern) if pattern[0] == "-" else (pattern, *model)
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Selection:
     tags: tuple[str, ...] = ()
     shard: tuple[int, int] | None = None
     only: frozenset[tuple[str, str]] | None = None  # exactly these ids and models, as pytest chose them
+    splits_rows: bool = False  # every shard has each dataset, since it takes a part of its rows
+    skips_datasets: bool = False
 
     @property
     def is_whole(self) -> bool:
@@ -56,9 +59,10 @@ class Selection:
 
 @dataclass
 class LoadSummary:
-    """What loading some files turned up, apart from the scenarios. Surveys from several processes add up."""
+    """What loading some files turned up, apart from the scenarios. Summaries from several processes add up."""
 
     problems: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
     matched: set[str] = field(default_factory=set)
     tags: set[str] = field(default_factory=set)
     variant_ids: list[str] = field(default_factory=list)
@@ -68,6 +72,7 @@ class LoadSummary:
     def __add__(self, other: "LoadSummary") -> "LoadSummary":
         return LoadSummary(
             self.problems + other.problems,
+            self.warnings + other.warnings,
             self.matched | other.matched,
             self.tags | other.tags,
             self.variant_ids + other.variant_ids,
@@ -137,20 +142,27 @@ def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) ->
         jobs = [Job(each, model) for each in family for model in models]
         if selection.only is not None:
             jobs = [job for job in jobs if (job.scenario.id, job.model.name) in selection.only]
-        if jobs and _in_shard(family[0].family, selection.shard):
+        if selection.skips_datasets and family[0].dataset:
+            continue
+        if jobs and ((selection.splits_rows and family[0].dataset) or in_shard(family[0].family, selection.shard)):
             groups.append(jobs)
     return groups, loaded
 
 
 def models_for(project: Project, scenario: Scenario, selection: Selection) -> list[Model]:
     """`--model` stands in for `default_models`. A scenario that lists its own models runs on no others."""
-    settings = project.settings
+    settings, asked = project.settings, [step.contract for step in scenario.steps if not step.given]
+    if not asked:
+        return [GIVEN]
+    if all(each.function and not project.inspect(each.function).takes_model for each in asked):
+        return [APP]
     names = selection.models or scenario.models or settings.default_models
     if not names:
         raise invalid(settings.file, None, "names no model to run on. Set `default_models`, or pass --model.")
     models = [settings.model(name) for name in dict.fromkeys(names) if not scenario.models or name in scenario.models]
-    for model in models:
-        scenario.contract.posted(model.provider)
+    for contract in (each for each in asked if not each.function):
+        for model in models:
+            contract.prompts.output(model.protocol.dialect)
     return models
 
 
@@ -188,7 +200,7 @@ def select_scenarios(project: Project, selection: Selection) -> list[Scenario]:
     return [scenario for family in families for scenario in family]
 
 
-def _in_shard(family: str, shard: tuple[int, int] | None) -> bool:
+def in_shard(family: str, shard: tuple[int, int] | None) -> bool:
     """By a hash of the id, so that adding a scenario moves no other."""
     return shard is None or zlib.crc32(_composed(family).encode(errors="replace")) % shard[1] == shard[0] - 1
 

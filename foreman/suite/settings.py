@@ -7,22 +7,28 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from foreman.apis.model import PROTOCOLS, Model, protocol_of
+from foreman.cassettes.store import file_name
+from foreman.clients.endpoints import ENDPOINTS
 from foreman.files.document import SourceLocation, load
 from foreman.files.errors import ForemanError, Problem, invalid, raise_any, suggest
 from foreman.files.file_schema import TEXT, FileSchema, closed, described_as, list_of, mapping_of
 from foreman.files.folders import fold
 from foreman.files.roots import find_root, settings_files
 from foreman.files.values import Json, not_json
-from foreman.providers import PROVIDERS
-from foreman.providers.base import Model
 
 FOLDERS = ("contracts", "scenarios", "cassettes", "reports")
 PROMPT_FORMAT = 1
 
 _PRIVATE: dict[str, Json] = {"writeOnly": True}
+_NAME: dict[str, Json] = {
+    "type": "string",
+    "pattern": "^[A-Za-z0-9.:_-]+$",
+    "patternErrorMessage": "must be an id, with no spaces or slashes",
+}
 _MODEL = closed(
     {
-        "provider": described_as(f"Give one of: {', '.join(PROVIDERS)}.", {"enum": list(PROVIDERS)}),
+        "provider": described_as(f"Give one of: {', '.join(PROTOCOLS)}.", {"enum": list(PROTOCOLS)}),
         "model": described_as("Give the provider's name for the model.", TEXT),
         "api": TEXT,
         "base_url": TEXT | _PRIVATE,
@@ -37,6 +43,11 @@ _MODEL = closed(
         "max_output_tokens": {"type": "integer", "minimum": 1},
         "timeout_s": {"type": "number", "exclusiveMinimum": 0, "maximum": 86_400},
         "retries": {"type": "integer", "minimum": 0, "maximum": 100},
+        "output": {"enum": ["schema", "tool", "json"]},
+        "max_tokens_key": {"enum": ["max_tokens", "max_completion_tokens"]},
+        "api_version": TEXT,
+        "project": _NAME | _PRIVATE,
+        "location": _NAME,
         "extra": {"type": "object"} | _PRIVATE,
     },
     "provider",
@@ -64,13 +75,14 @@ class Settings:
     reports: Path
     default_models: tuple[str, ...]
     models: Mapping[str, Model]
+    prompt_format: int = 1
     _named_inline: dict[str, Model] = field(default_factory=dict)
 
     def model(self, name: str) -> Model:
         """A model from the settings, or one given as `provider:model`."""
         if found := self.models.get(name) or self._named_inline.get(name):
             return found
-        if inline := inline_model(name):
+        if inline := inline_model(name, self.prompt_format):
             return self._named_inline.setdefault(name, inline)
         raise ForemanError(_unknown_model(name, self.models, self.file))
 
@@ -79,13 +91,13 @@ class Settings:
         return str(path).removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
 
 
-def inline_model(name: str) -> Model | None:
+def inline_model(name: str, prompt_format: int = 1) -> Model | None:
     provider, _, model = name.partition(":")
-    return _model(name, {"provider": provider, "model": model}) if provider in PROVIDERS and model.strip() else None
-
-
-def file_name(model_name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9._-]", "-", model_name)
+    if provider not in PROTOCOLS or not model.strip():
+        return None
+    for key in ENDPOINTS[provider].needs:
+        raise ForemanError(f"{provider} needs `{key}`, so '{name}' cannot be named inline. Add a [models.…] for it.")
+    return _model(name, {"provider": provider, "model": model}, prompt_format)
 
 
 def find_settings(start: str | Path = ".") -> Settings:
@@ -105,16 +117,22 @@ def find_settings(start: str | Path = ".") -> Settings:
     raise_any(_FILE_SCHEMA.problems(data, location))
     folders = {key: Path(os.path.realpath(os.path.join(root, data.get(key, key).replace("\0", "")))) for key in FOLDERS}
     raise_any([*_problems(data, location), *_folder_problems(folders, location)])
-    models = {name: _model(name, keys) for name, keys in data.get("models", {}).items()}
+    prompt_format = int(data.get("prompt_format", 1))
+    models = {name: _model(name, keys, prompt_format) for name, keys in data.get("models", {}).items()}
     defaults = tuple(data.get("default_models", models if len(models) == 1 else ()))
     contracts, scenarios, cassettes, reports = folders.values()
-    return Settings(Path(root), name, contracts, scenarios, cassettes, reports, defaults, models)
+    return Settings(Path(root), name, contracts, scenarios, cassettes, reports, defaults, models, prompt_format)
 
 
-def _model(name: str, keys: dict[str, Json]) -> Model:
+def _model(name: str, keys: dict[str, Json], prompt_format: int) -> Model:
     whole: dict[str, Json] = {key: int(keys[key]) for key in ("max_output_tokens", "retries") if key in keys}
-    default: dict[str, Json] = {"api": next(iter(PROVIDERS[keys["provider"]].apis), None)}
-    return Model(name, **(default | keys | whole))
+    default: dict[str, Json] = {"api": next(iter(_apis(keys["provider"])), None)}
+    return Model(name=name, prompt_format=prompt_format, **(default | keys | whole))
+
+
+def _apis(provider: str) -> tuple[str, ...]:
+    """The values that `api` may have: none where there is no choice."""
+    return PROTOCOLS[provider] if len(PROTOCOLS[provider]) > 1 else ()
 
 
 def _unknown_model(name: str, known: Mapping[str, object], file: str) -> str:
@@ -141,18 +159,37 @@ def _problems(data: Json, location: SourceLocation) -> Iterator[Problem]:
 
 
 def _model_problems(keys: Json, location: SourceLocation) -> Iterator[Problem]:
-    provider = PROVIDERS[keys["provider"]]
-    if "api" in keys and keys["api"] not in provider.apis:
-        advice = suggest(keys["api"], provider.apis) if provider.apis else "Remove `api`."
-        yield (location / "api").problem(f"{provider.name} has no api '{keys['api']}'. {advice}")
+    provider, endpoint = keys["provider"], ENDPOINTS[keys["provider"]]
+    if "api" in keys and keys["api"] not in _apis(provider):
+        advice = suggest(keys["api"], _apis(provider)) if _apis(provider) else "Remove `api`."
+        yield (location / "api").problem(f"{provider} has no api '{keys['api']}'. {advice}")
     for key in ("base_url", "proxy"):
         if key in keys and not _is_url(keys[key]):  # not quoted back: it may hold a key
             yield (location / key).problem(f"`{key}` must be a URL such as http://127.0.0.1:8080/v1.")
-    for key in keys.get("extra", ()):
-        if re.sub("(?=[A-Z])", "_", key).lower() in provider.own_keys:
-            yield (location / "extra" / key).problem(
-                f"`{key}` is set by the contract or another setting. Remove it here."
-            )
+    for key in endpoint.needs:
+        if key not in keys:
+            yield location.problem(f"`{key}` is missing, and {provider} needs it.")
+    special = {"api_version", "project", "location", "max_tokens_key"} - {*endpoint.needs, *endpoint.takes}
+    for key in keys:
+        if key in special or key in endpoint.rejects or (key == "max_tokens_key" and keys.get("api") == "responses"):
+            yield (location / key).problem(f"{keys.get('api', provider)} does not take `{key}`. Remove it.")
+    own_keys = protocol_of(provider, keys.get("api")).own_keys
+    if keys.get("output") == "tool":
+        own_keys += ("tools", "tool_choice", "tool_config")
+    for at, is_table in _extra_keys(keys.get("extra", {}), ()):
+        name = re.sub("(?=[A-Z])", "_", ".".join(at)).lower()
+        here = (location / "extra").below(at)
+        if name in own_keys or (not is_table and any(key.startswith(f"{name}.") for key in own_keys)):
+            yield here.problem(f"`{'.'.join(at)}` is set by the contract or another setting. Remove it here.")
+        elif name in endpoint.rejects:
+            yield here.problem(f"{provider} does not take `{name}`. Remove it.")
+
+
+def _extra_keys(table: dict[str, Json], above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], bool]]:
+    for key, value in table.items():
+        yield (*above, key), isinstance(value, dict)
+        if isinstance(value, dict) and not above:
+            yield from _extra_keys(value, (key,))
 
 
 def _is_url(text: str) -> bool:

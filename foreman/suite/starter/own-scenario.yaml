@@ -1,6 +1,6 @@
 why: Say here what it costs when the model gets this case wrong. # shown with every failure
 
-# The record that the model is asked about. Each key becomes a section of the message.
+# The record that the model is asked about.
 $input
 
 # A guess to start from: change it to the right answer for your case, and pin only the fields that decide.

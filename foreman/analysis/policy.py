@@ -1,0 +1,71 @@
+"""All that decides whether a record and an answer are released, as data that can pass between processes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from foreman.analysis.outline import outline
+from foreman.checks.assertions import Check
+from foreman.contract.conformance_rules import ConformanceRule
+from foreman.contract.gate import Gate, Rule
+from foreman.files.values import Json
+from foreman.schemas.shape import Shape
+
+Change: TypeAlias = Literal["looser", "stricter", "mixed", "same", "unknown"]
+Releases: TypeAlias = Callable[[Json, Json], bool]  # a real Gate
+
+
+class Example(NamedTuple):
+    record: Json
+    answer: Json
+
+
+class GateChange(NamedTuple):
+    contract: str
+    change: Change
+    released: Example | None = None  # by the new Gate, and held by the old
+    held: Example | None = None  # by the new Gate, and released by the old
+    note: str = ""  # why it is unknown, or has no example
+
+    @property
+    def may_be_looser(self) -> bool:
+        return self.change in ("looser", "mixed", "unknown")
+
+
+def check_key(check: Check) -> str:
+    return f"{check.op.name} {check.path.text} {check.operand!r} {[path.path_type.types for path in check.paths]}"
+
+
+def rule_key(rule: Rule) -> tuple[str, frozenset[str]]:
+    return rule.effect, frozenset(map(check_key, rule.checks))
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    rules: tuple[Rule, ...]
+    conformance: tuple[ConformanceRule, ...]
+    record: Shape
+    answer: Shape  # as a model writes it
+    judged: Shape | None  # as the rules read it; None where that may be anything
+    code: str
+
+    @classmethod
+    def of(cls, gate: Gate) -> "Policy":
+        answers = gate.answers
+        judged = None if answers.vocabulary else answers.judged_shape
+        return cls(gate.rules, answers.rules, gate.record_schema.shape, answers.schema.shape, judged, answers.code)
+
+    @property
+    def checks(self) -> list[Check]:
+        in_rules = [check for rule in self.rules for check in rule.checks]
+        return in_rules + [check for rule in self.conformance for check in (*rule.when, *rule.require)]
+
+    @property
+    def text(self) -> object:
+        """Equal for two policies unless one was edited. Names, reasons and descriptions decide nothing."""
+        conformance = [[list(map(check_key, side)) for side in (rule.when, rule.require)] for rule in self.conformance]
+        return [list(map(rule_key, self.rules)), conformance, outline(self.record), outline(self.answer), self.code]
+
+
+def releases_of(gate: Gate) -> Releases:
+    return lambda record, answer: gate.decide(record, answer).released

@@ -1,0 +1,158 @@
+"""Anthropic's Messages API."""
+
+from foreman.apis.lowering import SchemaDialect
+from foreman.apis.messages import (
+    CachedTokens,
+    File,
+    Finish,
+    Message,
+    Part,
+    Request,
+    Response,
+    Role,
+    Text,
+    ToolCall,
+    ToolResult,
+    Usage,
+)
+from foreman.apis.protocol import (
+    ANSWER,
+    Api,
+    Generation,
+    NoReplyError,
+    arguments_in,
+    count_at,
+    dig,
+    ending,
+    given,
+    list_at,
+    output_schema,
+    text_at,
+    texts,
+)
+from foreman.files.values import Json, merge
+
+DIALECT = SchemaDialect(
+    name="Anthropic",
+    bounds=frozenset(("format", "pattern", "minItems")),
+    strict=True,
+    plain_enums=False,
+    tuples=False,
+    required_cycles=True,
+)
+DEFAULT_MAX_TOKENS = 8192  # the API has no default (anthropic's message_create_params.py)
+# The stop reasons of anthropic's types/message.py that are not a normal end.
+_FINISHES: dict[str, Finish] = {
+    **dict.fromkeys(("max_tokens", "model_context_window_exceeded", "pause_turn"), "cut-off"),
+    "refusal": "refused",
+    "schema_enforcement_failed": "schema",
+}
+
+
+def encode(request: Request, generation: Generation) -> Json:
+    body: dict[str, Json] = {
+        "model": generation.model,
+        "max_tokens": generation.max_output_tokens or DEFAULT_MAX_TOKENS,
+        "system": request.instruction or None,
+        "messages": [{"role": turn.role, "content": turn.native or _content(turn)} for turn in request.turns],
+    }
+    if request.output and generation.output == "tool":
+        body["tools"] = [{"name": ANSWER, "input_schema": request.schema}]
+        body["tool_choice"] = {"type": "tool", "name": ANSWER}
+    elif request.output and generation.output == "schema":
+        body["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
+    return merge(given(body), dict(generation.extra))
+
+
+def _content(message: Message) -> Json:
+    return [_block(part) for part in message.parts] if message.files else message.text
+
+
+def _block(part: Part) -> Json:
+    if isinstance(part, Text):
+        return {"type": "text", "text": part.text}
+    assert isinstance(part, File)
+    source = {"type": "base64", "media_type": part.media_type, "data": part.base64}
+    return {"type": "document" if part.is_pdf else "image", "source": source}
+
+
+def decode(body: Json) -> Response:
+    content, reason, usage = dig(body, "content"), text_at(body, "stop_reason"), dig(body, "usage")
+    if not isinstance(content, list) or not reason:
+        raise NoReplyError
+    parts = _parts(content)
+    cached = CachedTokens(count_at(usage, "cache_read_input_tokens"), count_at(usage, "cache_creation_input_tokens"))
+    fresh = count_at(usage, "input_tokens")  # which leaves out both kinds of cached tokens (anthropic's types/usage.py)
+    detail = f"stop_reason is {reason}. {text_at(body, 'stop_details', 'explanation')}".strip()
+    return Response(
+        tuple(parts),
+        *ending(_FINISHES.get(reason), detail, parts),
+        text_at(body, "model") or None,
+        Usage(None if fresh is None else fresh + sum(filter(None, cached)), count_at(usage, "output_tokens")),
+        cached,
+        content if any(dig(block, "type") in ("thinking", "redacted_thinking") for block in content) else None,
+    )
+
+
+def _parts(content: Json) -> list[Part]:
+    parts = texts(text_at(content))
+    for block in list_at(content):
+        match dig(block, "type"):
+            case "text":
+                parts += texts(text_at(block, "text"))
+            case "tool_use":
+                parts.append(ToolCall(text_at(block, "id"), text_at(block, "name"), dig(block, "input")))
+            case "tool_result":
+                said = Message("tool", tuple(_parts(dig(block, "content")))).text
+                parts.append(ToolResult(text_at(block, "tool_use_id"), "", said))
+            case "image" | "document":
+                parts.append(File("", text_at(block, "source", "media_type") or "a linked file", b""))
+    return parts
+
+
+def decode_request(body: Json) -> Request:
+    system = _parts(dig(body, "system"))
+    messages = [Message("system", tuple(system))] if system else []
+    for message in list_at(body, "messages"):
+        parts = _parts(dig(message, "content"))
+        is_result = any(isinstance(part, ToolResult) for part in parts)
+        role: Role = "assistant" if dig(message, "role") == "assistant" else "tool" if is_result else "user"
+        messages.append(Message(role, tuple(parts)))
+    tools = {text_at(tool, "name"): dig(tool, "input_schema") for tool in list_at(body, "tools")}
+    return Request(tuple(messages), output_schema(dig(body, "output_config", "format", "schema")), tools)
+
+
+def join_stream(events: list[Json]) -> Json:
+    body: Json = {}
+    blocks: dict[int | None, list[Json]] = {}
+    for event in events:
+        match dig(event, "type"):
+            case "message_start":
+                body = dig(event, "message")
+            case "content_block_start" | "content_block_delta":
+                blocks.setdefault(count_at(event, "index"), []).append(
+                    dig(event, "content_block") or dig(event, "delta")
+                )
+            case "message_delta":
+                counts = given(event["usage"]) if isinstance(dig(event, "usage"), dict) else {}
+                body = merge(body, {"stop_reason": dig(event, "delta", "stop_reason"), "usage": counts})
+            case "error":
+                return event
+    return merge(body, {"content": [_joined(pieces) for pieces in blocks.values()]})
+
+
+def _joined(pieces: list[Json]) -> Json:
+    text, arguments = ("".join(text_at(piece, key) for piece in pieces) for key in ("text", "partial_json"))
+    return merge(pieces[0], {"text": text} | ({"input": arguments_in(arguments)} if arguments else {}))
+
+
+API = Api(
+    name="anthropic",
+    dialect=DIALECT,
+    path="/v1/messages|:rawPredict|:streamRawPredict",
+    own_keys=("model", "messages", "system", "max_tokens", "output_config.format", "stream"),
+    encode=encode,
+    decode=decode,
+    decode_request=decode_request,
+    join_stream=join_stream,
+)

@@ -1,0 +1,182 @@
+"""OpenAI's chat completions, and the servers that imitate them."""
+
+from foreman.apis.lowering import SchemaDialect, Sizes
+from foreman.apis.messages import (
+    CachedTokens,
+    File,
+    Finish,
+    Message,
+    Part,
+    Request,
+    Response,
+    Role,
+    Text,
+    ToolCall,
+    ToolResult,
+    Usage,
+)
+from foreman.apis.protocol import (
+    ANSWER,
+    Api,
+    Generation,
+    NoReplyError,
+    arguments_in,
+    count_at,
+    dig,
+    ending,
+    file_at,
+    given,
+    list_at,
+    output_schema,
+    text_at,
+    texts,
+)
+from foreman.files.values import Json, merge
+from foreman.schemas.keywords import NUMBERS
+
+DIALECT = SchemaDialect(
+    name="OpenAI",
+    bounds=frozenset(("format", "pattern", "minItems", "maxItems", *NUMBERS)),
+    strict=True,
+    plain_enums=False,
+    tuples=False,
+    required_cycles=True,
+    sizes=Sizes(properties=5000, levels=10, enum_values=1000, characters=120_000, long_enum=(250, 15_000)),
+)
+# Servers have many words for a normal end (`eos`, `end_turn`, none at all), so only the other endings are listed.
+_FINISHES: dict[str, Finish] = {
+    "length": "cut-off",
+    "max_tokens": "cut-off",
+    "model_length": "cut-off",  # Mistral
+    "content_filter": "blocked",
+}
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")  # OpenRouter, vLLM, DeepSeek
+_ROLES: dict[str, Role] = {"system": "system", "developer": "system", "assistant": "assistant", "tool": "tool"}
+
+
+def role_of(message: Json) -> Role:
+    return _ROLES.get(text_at(message, "role"), "user")
+
+
+def encode(request: Request, generation: Generation) -> Json:
+    body: dict[str, Json] = {
+        "model": generation.model,
+        "messages": [{"role": message.role, "content": _content(message)} for message in request.messages],
+        "temperature": generation.temperature,
+        generation.max_tokens_key or "max_completion_tokens": generation.max_output_tokens,
+    }
+    if request.output and generation.output == "tool":
+        body["tools"] = [{"type": "function", "function": {"name": ANSWER, "parameters": request.schema}}]
+        body["tool_choice"] = "required"  # llama.cpp knows no choice by name, and there is only one tool
+    elif request.output:
+        strict = {"type": "json_schema", "json_schema": {"name": ANSWER, "strict": True, "schema": request.schema}}
+        body["response_format"] = strict if generation.output == "schema" else {"type": "json_object"}
+    return merge(given(body), dict(generation.extra))
+
+
+def _content(message: Message) -> Json:
+    return [_part(part) for part in message.parts] if message.files else message.text
+
+
+def _part(part: Part) -> Json:
+    # A file's own name is not sent: it could give the answer away, and renaming it must not change the request.
+    if isinstance(part, Text):
+        return {"type": "text", "text": part.text}
+    assert isinstance(part, File)
+    if part.is_pdf:
+        return {"type": "file", "file": {"filename": "attachment.pdf", "file_data": part.data_url}}
+    return {"type": "image_url", "image_url": {"url": part.data_url}}
+
+
+def rejection(body: Json) -> Response | None:
+    """An HTTP error that is about what the model wrote, or was asked, and would come again."""
+    code, message = text_at(body, "error", "code"), text_at(body, "error", "message")
+    if code == "content_filter":  # Azure
+        return Response((), "blocked", f"{code}. {message}")
+    if code == "json_validate_failed":  # Groq
+        return Response(tuple(texts(text_at(body, "error", "failed_generation"))), "schema", f"{code}. {message}")
+    return None
+
+
+def decode(body: Json) -> Response:
+    choice = dig(body, "choices", 0)
+    message, reason = dig(choice, "message"), text_at(choice, "finish_reason")
+    if not isinstance(message, dict) or reason in _BROKEN_OFF or dig(choice, "error"):
+        if rejected := rejection(body):
+            return rejected
+        raise NoReplyError
+    parts, usage = _parts(message), dig(body, "usage")
+    refusal = text_at(message, "refusal")
+    return Response(
+        tuple(parts),
+        *(("refused", refusal) if refusal else ending(_FINISHES.get(reason), f"finish_reason is {reason}", parts)),
+        text_at(body, "model") or None,
+        Usage(
+            count_at(usage, "prompt_tokens"),
+            count_at(usage, "completion_tokens"),
+            count_at(usage, "completion_tokens_details", "reasoning_tokens"),
+        ),
+        CachedTokens(count_at(usage, "prompt_tokens_details", "cached_tokens")),
+    )
+
+
+def _parts(message: Json) -> list[Part]:
+    parts = texts(text_at(message, "content"))
+    for part in list_at(message, "content"):
+        url = text_at(part, "image_url", "url") or text_at(part, "file", "file_data")
+        parts += [file_at(url)] if url else texts(text_at(part, "text")) if dig(part, "type") == "text" else []
+    older = [{"function": message["function_call"]}] if dig(message, "function_call") else []
+    for call in list_at(message, "tool_calls") or older:
+        arguments = arguments_in(dig(call, "function", "arguments"))
+        parts.append(ToolCall(text_at(call, "id"), text_at(call, "function", "name"), arguments))
+    return parts
+
+
+def decode_request(body: Json) -> Request:
+    messages = []
+    for each in list_at(body, "messages"):
+        message = Message(role_of(each), tuple(_parts(each)))
+        result = ToolResult(text_at(each, "tool_call_id"), text_at(each, "name"), message.text)
+        messages.append(message._replace(parts=(result,)) if message.role == "tool" else message)
+    declared = [*(dig(tool, "function") for tool in list_at(body, "tools")), *list_at(body, "functions")]
+    tools = {text_at(tool, "name"): dig(tool, "parameters") for tool in declared if tool}
+    return Request(tuple(messages), output_schema(dig(body, "response_format", "json_schema", "schema")), tools)
+
+
+def join_stream(events: list[Json]) -> Json:
+    body: dict[str, Json] = {}
+    text: dict[str, list[str]] = {"content": [], "refusal": []}
+    calls: dict[Json, list[Json]] = {}
+    reason = None
+    for event in events:
+        body |= given({key: dig(event, key) for key in ("model", "usage", "error")})
+        choice = next((each for each in list_at(event, "choices") if not dig(each, "index")), None)
+        reason = dig(choice, "finish_reason") or reason
+        for key, pieces in text.items():
+            pieces.append(text_at(choice, "delta", key))
+        for piece in list_at(choice, "delta", "tool_calls"):
+            calls.setdefault(count_at(piece, "index"), []).append(piece)
+    tool_calls = [
+        {
+            "id": text_at(pieces[0], "id"),
+            "function": {
+                key: "".join(text_at(each, "function", key) for each in pieces) for key in ("name", "arguments")
+            },
+        }
+        for pieces in calls.values()
+    ]
+    message = {key: "".join(pieces) for key, pieces in text.items()} | {"tool_calls": tool_calls}
+    is_whole = reason and "error" not in body
+    return body | {"choices": [{"message": message, "finish_reason": reason}] if is_whole else []}
+
+
+API = Api(
+    name="chat",
+    dialect=DIALECT,
+    path="/chat/completions",
+    own_keys=("model", "messages", "input", "instructions", "response_format", "text", "stream", "n", "temperature"),
+    encode=encode,
+    decode=decode,
+    decode_request=decode_request,
+    join_stream=join_stream,
+)

@@ -1,0 +1,46 @@
+"""A model as the settings name it."""
+
+from dataclasses import dataclass, field
+
+from foreman.apis import APIS
+from foreman.apis.protocol import Api, Generation
+
+# The protocols that each provider speaks. Where there are several, `api` chooses, and the first is the default.
+PROTOCOLS = {
+    "openai": ("chat", "responses"),
+    "gemini": ("gemini",),
+    "anthropic": ("anthropic",),
+    "azure": ("chat", "responses"),
+    "vertex": ("gemini",),
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Model(Generation):
+    """One `[models.<name>]`."""
+
+    name: str
+    provider: str
+    api: str | None = None
+    prompt_format: int = 1
+    base_url: str | None = field(default=None, repr=False)
+    proxy: str | None = field(default=None, repr=False)
+    api_key_env: str | None = field(default=None, repr=False)
+    api_version: str | None = None
+    project: str | None = field(default=None, repr=False)
+    location: str | None = None
+    timeout_s: float = 120
+    retries: int = 3
+
+    @property
+    def protocol(self) -> Api:
+        return protocol_of(self.provider, self.api)
+
+
+def protocol_of(provider: str, api: str | None = None) -> Api:
+    return APIS[api if api and api in PROTOCOLS[provider] else PROTOCOLS[provider][0]]
+
+
+# These stand where a result needs a model's name, and Foreman calls none.
+APP = Model(name="app", provider="app", model="app")
+GIVEN = Model(name="given", provider="given", model="given")

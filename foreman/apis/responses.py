@@ -1,0 +1,154 @@
+"""OpenAI's Responses API."""
+
+from foreman.apis.chat import DIALECT, rejection, role_of
+from foreman.apis.messages import (
+    CachedTokens,
+    File,
+    Finish,
+    Message,
+    Part,
+    Request,
+    Response,
+    Text,
+    ToolCall,
+    ToolResult,
+    Usage,
+)
+from foreman.apis.protocol import (
+    ANSWER,
+    Api,
+    Generation,
+    NoReplyError,
+    arguments_in,
+    count_at,
+    dig,
+    ending,
+    file_at,
+    given,
+    list_at,
+    output_schema,
+    text_at,
+    texts,
+)
+from foreman.files.values import Json, merge, word
+
+_LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
+
+
+def encode(request: Request, generation: Generation) -> Json:
+    first, *later = turns = request.turns
+    body: dict[str, Json] = {
+        "model": generation.model,
+        "instructions": request.instruction or None,
+        "input": [item for turn in turns for item in _items(turn)] if later or first.files else first.text,
+        "temperature": generation.temperature,
+        "max_output_tokens": generation.max_output_tokens,
+        "store": False,
+    }
+    if request.output and generation.output == "tool":
+        body["tools"] = [{"type": "function", "name": ANSWER, "parameters": request.schema, "strict": True}]
+        body["tool_choice"] = {"type": "function", "name": ANSWER}
+    elif request.output:
+        strict = {"type": "json_schema", "name": ANSWER, "strict": True, "schema": request.schema}
+        body["text"] = {"format": strict if generation.output == "schema" else {"type": "json_object"}}
+    if request.in_conversation:
+        # Nothing is stored, so reasoning can only travel back in this form (openai's response_includable.py).
+        body["include"] = ["reasoning.encrypted_content"]
+    return merge(given(body), dict(generation.extra))
+
+
+def _items(message: Message) -> list[Json]:
+    if message.native:
+        return list(message.native)
+    return [
+        {"role": message.role, "content": [_part(part) for part in message.parts] if message.files else message.text}
+    ]
+
+
+def _part(part: Part) -> Json:
+    if isinstance(part, Text):
+        return {"type": "input_text", "text": part.text}
+    assert isinstance(part, File)
+    if part.is_pdf:
+        return {"type": "input_file", "filename": "attachment.pdf", "file_data": part.data_url}
+    return {"type": "input_image", "image_url": part.data_url, "detail": "auto"}
+
+
+def decode(body: Json) -> Response:
+    status = dig(body, "status")
+    if status not in ("completed", "incomplete") or dig(body, "error"):
+        if rejected := rejection(body):
+            return rejected
+        raise NoReplyError
+    output = list_at(body, "output")
+    items = [item for item in output if dig(item, "type") != "reasoning" and dig(item, "phase") != "commentary"]
+    parts = [part for item in items for part in _parts(item)]
+    content = [part for item in items for part in list_at(item, "content")]
+    refusal = "".join(text_at(part, "refusal") or "refusal" for part in content if dig(part, "type") == "refusal")
+    reason, usage = text_at(body, "incomplete_details", "reason") or "missing", dig(body, "usage")
+    finish: Finish | None = None if status == "completed" else "blocked" if reason == "content_filter" else "cut-off"
+    return Response(
+        tuple(parts),
+        *(("refused", refusal) if refusal else ending(finish, f"incomplete, and the reason is {reason}", parts)),
+        text_at(body, "model") or None,
+        Usage(
+            count_at(usage, "input_tokens"),
+            count_at(usage, "output_tokens"),
+            count_at(usage, "output_tokens_details", "reasoning_tokens"),
+        ),
+        CachedTokens(count_at(usage, "input_tokens_details", "cached_tokens")),
+        # A reasoning item is accepted back only with the item that followed it.
+        output if any(dig(item, "type") == "reasoning" for item in output) else None,
+    )
+
+
+def _parts(item: Json) -> list[Part]:
+    if dig(item, "type") == "function_call":
+        return [ToolCall(text_at(item, "call_id"), text_at(item, "name"), arguments_in(dig(item, "arguments")))]
+    if dig(item, "type") == "function_call_output":
+        return [ToolResult(text_at(item, "call_id"), "", word(dig(item, "output")))]
+    parts = texts(text_at(item, "content"))
+    for part in list_at(item, "content"):
+        url = text_at(part, "image_url") or text_at(part, "file_data")
+        is_text = dig(part, "type") in ("input_text", "output_text")
+        parts += [file_at(url)] if url else texts(text_at(part, "text")) if is_text else []
+    return parts
+
+
+def decode_request(body: Json) -> Request:
+    messages = [Message.of("system", text_at(body, "instructions"))] if text_at(body, "instructions") else []
+    for item in list_at(body, "input") or [{"content": dig(body, "input")}]:
+        if parts := _parts(item):
+            kind = dig(item, "type")
+            role = (
+                "assistant" if kind == "function_call" else "tool" if kind == "function_call_output" else role_of(item)
+            )
+            messages.append(Message(role, tuple(parts)))
+    tools = {text_at(tool, "name"): dig(tool, "parameters") for tool in list_at(body, "tools") if dig(tool, "name")}
+    return Request(tuple(messages), output_schema(dig(body, "text", "format", "schema")), tools)
+
+
+def join_stream(events: list[Json]) -> Json:
+    return next((dig(event, "response") for event in reversed(events) if dig(event, "type") in _LAST_EVENTS), None)
+
+
+API = Api(
+    name="responses",
+    dialect=DIALECT,
+    path="/responses",
+    own_keys=(
+        "model",
+        "messages",
+        "input",
+        "instructions",
+        "response_format",
+        "text.format",
+        "stream",
+        "n",
+        "temperature",
+    ),
+    encode=encode,
+    decode=decode,
+    decode_request=decode_request,
+    join_stream=join_stream,
+)

@@ -1,0 +1,121 @@
+"""One live call from an application: the very request that the suite tested."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, TypeAlias
+
+from foreman.apis.messages import File, Usage
+from foreman.apis.model import Model
+from foreman.clients.live import LiveClient
+from foreman.contract.gate import Decision
+from foreman.contract.python_values import as_json
+from foreman.files.errors import ForemanError
+from foreman.files.file_schema import FileSchema, closed, list_of
+from foreman.files.roots import find_root
+from foreman.files.values import Json
+from foreman.suite.contract import Contract, checked_record
+from foreman.suite.inputs import read_attachment, read_history
+from foreman.suite.scenario_schema import TURN
+from foreman.suite.settings import find_settings, inline_model
+from foreman.tasks.prompt import PromptTask
+from foreman.tasks.trial import Trial
+
+Attachments: TypeAlias = Iterable[str | PathLike[str]] | Mapping[str, str | PathLike[str]]
+
+_HISTORY = FileSchema(closed({"history": list_of(TURN)}))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    answer: Json  # as the model wrote it; None unless it conforms
+    violations: list[str]
+    gate: Decision | None  # None when the contract has no Gate
+    reason: str | None  # why the reply is no usable answer, if it is not
+    text: str
+    model_version: str | None
+    usage: Usage
+    latency_s: float
+    parsed: Any = None  # the answer as an instance, for a pydantic contract
+    judged: Json = None  # the answer as assertions and the Gate read it
+
+
+def ask(
+    contract: Contract,
+    record: Any,
+    model: str | None = None,
+    *,
+    attachments: Attachments = (),
+    history: Iterable[Json] = (),
+) -> Outcome:
+    """Ask a model from the project's settings, or `provider:model`.
+
+    When the reply is not a usable answer, the Gate holds. When no reply comes at all, ProviderError is raised.
+    """
+    record = checked_record(record)
+    task = _task(contract, record, model, attachments, history)
+    return _outcome(contract, record, task.run(record, LiveClient(stored=False)))
+
+
+async def ask_async(
+    contract: Contract,
+    record: Any,
+    model: str | None = None,
+    *,
+    attachments: Attachments = (),
+    history: Iterable[Json] = (),
+) -> Outcome:
+    """`ask`, without blocking the event loop. Calls on one loop share their connections."""
+    record, client = checked_record(record), LiveClient(stored=False)
+    task = await asyncio.to_thread(_task, contract, record, model, attachments, history)  # which reads files
+    request = task.request(record)
+    return _outcome(contract, record, task.read(record, request, await client.send_async(task.model, request), client))
+
+
+def _task(
+    contract: Contract, record: Json, name: str | None, attachments: Attachments, history: Iterable[Json]
+) -> PromptTask:
+    if contract.function:
+        advice = "Call it yourself, and pass what it returns to `contract.gate.decide`."
+        raise ForemanError(f"{contract.file} is answered by {contract.function.reference}. {advice}")
+    model, turns = _model(contract, name), as_json(checked_record(list(history)))
+    for _, fault in _HISTORY.faults({"history": turns}):
+        raise ForemanError(str(fault))
+    message = contract.prompts.message(model.prompt_format, as_json(record), _files(attachments))
+    return PromptTask(contract.prompts, model, (*read_history(turns, contract, model.prompt_format), message))
+
+
+def _files(attachments: Attachments) -> list[File]:
+    if isinstance(attachments, Mapping):
+        return [read_attachment(path, str(path))._replace(name=label) for label, path in attachments.items()]
+    paths = [attachments] if isinstance(attachments, str | PathLike) else attachments
+    return [read_attachment(path, str(path)) for path in paths]
+
+
+def _model(contract: Contract, name: str | None) -> Model:
+    """Settings are looked for above the contract's file, and then above the working folder."""
+    root = (contract.path and find_root(str(contract.path.parent))) or find_root(".")
+    if name and not root and (inline := inline_model(name)):
+        return inline
+    settings = find_settings(root or ".")
+    if name is None and len(settings.default_models) != 1:
+        raise ForemanError(f"Pass `model`: {settings.file} does not have exactly one default model.")
+    return settings.model(settings.default_models[0] if name is None else name)
+
+
+def _outcome(contract: Contract, record: Json, trial: Trial) -> Outcome:
+    output, response = trial.output, trial.response
+    assert response is not None
+    return Outcome(
+        answer=None if output.reason else output.answer,
+        violations=output.violations,
+        gate=contract.gate.decide_conformed(record, output.judged, output.violations) if contract.has_gate else None,
+        reason=output.reason,
+        text=response.text,
+        model_version=response.model_version,
+        usage=response.usage,
+        latency_s=trial.calls[0].exchanges[0].latency_s,
+        parsed=output.parsed,
+        judged=None if output.reason else output.judged,
+    )

@@ -1,0 +1,128 @@
+"""Where cassettes are kept."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from foreman.cassettes.calls import Take
+from foreman.cassettes.lines_format import Line, LineEncoder, LinesCassette
+from foreman.cassettes.vcr_format import read_takes, takes_bytes
+from foreman.files import limits
+from foreman.files.errors import ForemanError, InvalidFileError, invalid
+from foreman.files.folders import fold, is_inside
+from foreman.files.writes import append_line, remove, write_atomic
+
+LINES = ".jsonl"
+PROBES = ".probes"  # after the model's name, for the replies that `foreman probe` keeps
+_PARTIAL = ".partial"
+
+
+def file_name(model_name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9._-]", "-", model_name)
+
+
+class Store:
+    def __init__(self, folder: Path, root: Path) -> None:
+        self.folder, self.root = folder, root
+        self._encoders: dict[str, LineEncoder] = {}
+
+    def path(self, scenario_id: str, model_name: str, suffix: str = ".yaml") -> str:
+        """A cassette, under whichever spelling it has on disk; or where it will be written."""
+        stem = file_name(model_name)
+        if os.path.isfile(usual := os.path.join(self.folder, scenario_id, stem + suffix)):
+            return usual
+        spellings = (fold(stem + suffix), fold(stem + suffix.replace("yaml", "yml")))
+        for form in ("NFC", "NFD"):
+            spelt = os.path.join(self.folder, unicodedata.normalize(form, scenario_id))
+            if os.path.isdir(spelt):
+                for name in sorted(os.listdir(spelt)):
+                    if fold(name) in spellings:
+                        return os.path.join(spelt, name)
+        return usual
+
+    def name(self, path: str) -> str:
+        """A path as messages and pages show it."""
+        return path.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
+
+    def confined(self, path: str) -> str:
+        if not is_inside(path, self.folder, self.root):
+            raise invalid(self.name(path), None, "leads outside the project through a link. Remove the link.")
+        return self.name(path)
+
+    def _exists(self, path: str) -> bool:
+        if not os.path.lexists(path):
+            return False
+        name = self.confined(path)
+        if not os.path.isfile(path):
+            raise invalid(name, None, "is not a regular file.")
+        return True
+
+    def read(self, path: str) -> tuple[Take, ...]:
+        """Empty when there is no such file. Raises InvalidFileError when it is corrupt."""
+        return read_takes(path, self.name(path)) if self._exists(path) else ()
+
+    def read_lines(self, path: str) -> LinesCassette | None:
+        return LinesCassette(path, self.name(path)) if self._exists(path) else None
+
+    def read_if_sound(self, path: str) -> tuple[Take, ...]:
+        try:
+            return self.read(path)
+        except InvalidFileError:
+            return ()
+
+    def lines_or_none(self, path: str) -> LinesCassette | None:
+        try:
+            return self.read_lines(path)
+        except InvalidFileError:
+            return None
+
+    def lines_if_sound(self, path: str) -> list[Line]:
+        try:
+            cassette = self.read_lines(path)
+            return list(cassette.lines()) if cassette else []
+        except InvalidFileError:
+            return []
+
+    def write(self, path: str, takes: Sequence[Take]) -> None:
+        content = takes_bytes(takes)
+        self.check_size(path, len(content))
+        write_atomic(path, content, durable=True)
+
+    def check_size(self, path: str, size: float) -> None:
+        name = self.confined(path)
+        if size > limits.CASSETTE_BYTES:
+            limit = f"the limit of {limits.CASSETTE_BYTES // limits.MIB} MiB"
+            raise ForemanError(f"{name} would pass {limit}, so it is left as it is. Lower `samples`.")
+
+    def append(self, path: str, line: Line) -> None:
+        self.confined(path)
+        encoder = self._encoders.pop(path, None) or LineEncoder()  # after a failed write, nothing counts as written
+        append_line(path, encoder.encode(line))
+        self._encoders[path] = encoder
+
+    def write_lines(self, path: str, lines: Iterable[Line]) -> None:
+        self.confined(path)
+        self._encoders.pop(path, None)
+        write_atomic(path, map(LineEncoder().encode, lines), durable=True)
+
+    def remove(self, path: str) -> None:
+        self._encoders.pop(path, None)
+        if os.path.lexists(path):
+            remove(path, self.folder)
+
+    def files(self) -> Iterator[tuple[str, str, str]]:
+        """Each file that is named like a cassette: its scenario's id, its model's file name, and its path."""
+        for folder, _, names in sorted(os.walk(self.folder)):
+            scenario_id = os.path.relpath(folder, self.folder).replace(os.sep, "/")
+            for name in sorted(names):
+                stem, suffix = os.path.splitext(name)
+                if suffix.lower() in (".yaml", ".yml", LINES, _PARTIAL):
+                    yield scenario_id, stem.removeprefix("."), os.path.join(folder, name)
+
+
+def partial_path(path: str) -> str:
+    """Where finished calls wait until there are enough of them to replace the cassette."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".{os.path.splitext(name)[0]}{_PARTIAL}")

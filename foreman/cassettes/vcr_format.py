@@ -1,0 +1,183 @@
+"""A scenario's cassette: a standard vcrpy file, with what Foreman needs in its metadata.
+
+Format 1 holds one request, asked once for each sample. Format 2 holds any calls: steps, and a function's exchanges.
+Whatever fits format 1 is written in it.
+"""
+
+from collections.abc import Iterator, Sequence
+from http import HTTPStatus
+from itertools import islice
+
+from foreman.apis import APIS
+from foreman.apis.model import PROTOCOLS, protocol_of
+from foreman.cassettes.calls import Call, Exchange, FunctionRun, NewerCassetteError, Take
+from foreman.files import limits
+from foreman.files.document import Document, load
+from foreman.files.errors import Problem, invalid
+from foreman.files.file_schema import FileSchema, list_of, mapping_of
+from foreman.files.values import Json
+from foreman.files.yaml_writer import dump_yaml
+
+NEWEST_FORMAT = 2
+
+
+def having(optional: Json = None, /, **required: Json) -> Json:
+    return {"type": "object", "properties": required | (optional or {}), "required": list(required)}
+
+
+TEXT, _AMOUNT = {"type": "string"}, {"type": "number", "minimum": 0, "maximum": 1e9}
+MEASURES = {"latency_s": _AMOUNT, "cost_usd": _AMOUNT | {"type": ["number", "null"]}}
+FUNCTION = having(clock=TEXT, zone=TEXT, key_variables=list_of(TEXT))
+API_NAME = {"enum": [*APIS, None]}
+_CALL = having(
+    {"function": FUNCTION},
+    fingerprint=TEXT,
+    date=TEXT,
+    settings={"type": "object"},
+    attachments=list_of(TEXT),
+    exchanges=list_of(having({"base64": {"type": "boolean"}}, api=API_NAME, **MEASURES)),
+)
+_SCHEMAS = {
+    1: FileSchema(
+        having(
+            metadata=having(
+                format={"type": "integer"},
+                fingerprint=TEXT,
+                date=TEXT,
+                settings=having(provider={"enum": list(PROTOCOLS)}, api={"type": ["string", "null"]}),
+                attachments=list_of(TEXT),
+                calls=list_of(having(**MEASURES)),
+            ),
+            interactions=list_of(
+                having(
+                    request=having(uri=TEXT, body=TEXT),
+                    response=having(status=having(code={"const": 200}), body=having(string=TEXT)),
+                ),
+                1,
+            ),
+        )
+    ),
+    2: FileSchema(
+        having(
+            metadata=having(samples=list_of(list_of(_CALL), 1)),
+            interactions=list_of(
+                having(
+                    request=having(method=TEXT, uri=TEXT, body=TEXT),
+                    response=having(
+                        status=having(code={"type": "integer"}),
+                        headers=mapping_of(list_of(TEXT, 1)),
+                        body=having(string=TEXT),
+                    ),
+                )
+            ),
+        )
+    ),
+}
+
+
+def read_takes(path: str, name: str) -> tuple[Take, ...]:
+    document = load(path, name, limit=limits.CASSETTE_BYTES, syntax="yaml")
+    metadata = document.data.get("metadata") if isinstance(document.data, dict) else None
+    number = metadata["format"] if isinstance(metadata, dict) and type(metadata.get("format")) is int else 1
+    if number > NEWEST_FORMAT:
+        raise NewerCassetteError([Problem(name, None, f"has format {number}, from a newer release. Upgrade Foreman.")])
+    for at, fault in _SCHEMAS[max(number, 1)].faults(document.data)[:1]:
+        raise document.root.below(at).error(f"is not a whole Foreman cassette: {fault.message}")
+    assert metadata is not None
+    samples = metadata["samples"] if number == 2 else _as_samples(metadata)
+    listed = [facts for calls in samples for call in calls for facts in call["exchanges"]]
+    if (held := len(document.data["interactions"])) != len(listed):
+        raise invalid(name, None, f"holds {held} of the {len(listed)} calls that it lists.")
+    exchanges = _exchanges(document, listed, number)
+    takes = tuple(
+        tuple(call_from(call, tuple(islice(exchanges, len(call["exchanges"])))) for call in calls) for calls in samples
+    )
+    if not all(is_whole(call) for take in takes for call in take):
+        raise invalid(name, None, "holds no reply from a model.")
+    return takes
+
+
+def is_whole(call: Call) -> bool:
+    return call.function is not None or (len(call.exchanges) == 1 and call.exchanges[0].api is not None)
+
+
+def _as_samples(metadata: Json) -> list[Json]:
+    api = protocol_of(metadata["settings"]["provider"], metadata["settings"]["api"]).name
+    return [[metadata | {"exchanges": [facts | {"api": api}]}] for facts in metadata["calls"]]
+
+
+def _exchanges(document: Document, listed: list[Json], number: int) -> Iterator[Exchange]:
+    for index, (interaction, facts) in enumerate(zip(document.data["interactions"], listed, strict=True)):
+        request, response = interaction["request"], interaction["response"]
+        more: Json = {}
+        if number == 2:
+            headers = {key: values[0] for key, values in response["headers"].items()}
+            more = {"method": request["method"], "status": response["status"]["code"], "headers": headers}
+        exchange = Exchange(
+            facts["api"],
+            request["uri"],
+            request["body"],
+            response["body"]["string"],
+            facts["latency_s"],
+            facts["cost_usd"],
+            base64=facts.get("base64", False),
+            **more,
+        )
+        if exchange.api and exchange.response is None:
+            raise (document.root / "interactions" / index / "response").error("holds no reply from a model.")
+        yield exchange
+
+
+def call_from(data: Json, exchanges: tuple[Exchange, ...]) -> Call:
+    run = data.get("function")
+    function = FunctionRun(run["clock"], run["zone"], tuple(run["key_variables"])) if run else None
+    return Call(
+        data["fingerprint"], data["date"], data["settings"], exchanges, tuple(data.get("attachments", ())), function
+    )
+
+
+def call_facts(call: Call) -> dict[str, Json]:
+    facts = {"fingerprint": call.fingerprint, "date": call.date, "settings": dict(call.settings)}
+    run = call.function
+    function = {"function": run._asdict() | {"key_variables": list(run.key_variables)}} if run else {}
+    return facts | {"attachments": list(call.attachments)} | function
+
+
+def takes_bytes(takes: Sequence[Take]) -> bytes:
+    calls = [call for take in takes for call in take]
+    exchanges = [exchange for call in calls for exchange in call.exchanges]
+    is_simple = all(len(take) == 1 for take in takes) and len({call.fingerprint for call in calls}) == 1
+    if is_simple and not any(call.function for call in calls) and all(each.status == 200 for each in exchanges):
+        metadata = {"format": 1} | call_facts(calls[-1]) | {"calls": list(map(_measures, exchanges))}
+    else:
+        samples = [
+            [call_facts(call) | {"exchanges": list(map(_listed, call.exchanges))} for call in take] for take in takes
+        ]
+        metadata = {"format": 2, "samples": samples}
+    # The metadata comes first, for whoever reviews the diff.
+    return dump_yaml({"metadata": metadata, "version": 1, "interactions": list(map(_interaction, exchanges))}).encode()
+
+
+def _measures(exchange: Exchange) -> dict[str, Json]:
+    return {"latency_s": exchange.latency_s, "cost_usd": exchange.cost_usd}
+
+
+def _listed(exchange: Exchange) -> Json:
+    return {"api": exchange.api} | _measures(exchange) | ({"base64": True} if exchange.base64 else {})
+
+
+def _interaction(exchange: Exchange) -> Json:
+    phrase = next((status.phrase for status in HTTPStatus if status == exchange.status), "")
+    return {
+        "request": {
+            "method": exchange.method,
+            "uri": exchange.url,
+            "body": exchange.request_text,
+            "headers": {"content-type": ["application/json"]} if exchange.api else {},
+        },
+        "response": {
+            "status": {"code": exchange.status, "message": phrase},
+            "headers": {name: [value] for name, value in exchange.headers.items()},
+            "body": {"string": exchange.response_text},
+        },
+    }

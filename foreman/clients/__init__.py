@@ -1,0 +1,1 @@
+"""What a task talks to: a live model, a recording in the making, or a replay."""

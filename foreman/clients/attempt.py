@@ -1,0 +1,137 @@
+"""One attempt at one live call: the real address and key go in here, and every secret comes out of the reply."""
+
+import base64
+import os
+import ssl
+from datetime import UTC, datetime
+
+import httpx2
+
+from foreman.apis.bodies import decode_response
+from foreman.apis.messages import Request
+from foreman.apis.model import Model
+from foreman.cassettes.calls import Call, Exchange
+from foreman.cassettes.fingerprints import file_digest, fingerprint, stored_settings
+from foreman.cassettes.secrets import Scrubber, header_secrets, private_values, public_url, url_credentials, url_names
+from foreman.clients.endpoints import ENDPOINTS
+from foreman.clients.failures import ProviderError, classify
+from foreman.clients.prices import cost_usd
+from foreman.clients.sdks import PLACEHOLDER_PROJECT, build_request, require_sdk
+from foreman.clients.transport import Received, proxy_for
+from foreman.files.values import clip
+
+_SENT = ("accept", "content-type", "user-agent", "x-goog-api-client", "anthropic-version")
+_ACCOUNT_VARIABLES = ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")
+
+
+class Attempt:
+    """Send `outgoing`, and hand what came of it to `finish` or `failure`."""
+
+    def __init__(self, model: Model, request: Request, *, stored: bool) -> None:
+        """A reply that is not `stored` loses credentials only. An account's name may be part of a true answer."""
+        require_sdk(model)
+        self._model, self._request, self._stored = model, request, stored
+        self._endpoint = ENDPOINTS[model.provider]
+        real = self._endpoint.url(model)
+        self._real, self._url = httpx2.URL(real), public_url(real)
+        self._credentials = self._endpoint.credentials(model)
+        identity = self._basic_auth() | self._credentials.headers
+        self._scrubber = Scrubber(
+            [
+                *(value.split()[-1] for name, value in identity.items() if name != "x-goog-user-project"),
+                *url_credentials(real),
+                *url_credentials(proxy_for(model, self._real) or ""),
+                *private_values(model.extra, accounts=False),
+            ]
+        )
+        self._accounts = [
+            *(os.environ.get(name, "") for name in _ACCOUNT_VARIABLES),
+            *private_values(model.extra),
+            *filter(None, (model.project, identity.get("x-goog-user-project"))),
+        ]
+        try:
+            self._built = build_request(model, self._url, model.protocol.encode(request, model))
+        except Exception as error:  # the SDKs raise all manner of things for a bad setting
+            words = clip(self._message(" ".join(str(error).split())), 500)
+            raise ProviderError(
+                f"Check [models.{model.name}]: the SDK would not send it. {words}", fatal=True
+            ) from None
+        headers = {name: self._built.headers[name] for name in _SENT if name in self._built.headers} | identity
+        timeout = {"timeout": httpx2.Timeout(model.timeout_s).as_dict()}
+        self.outgoing = httpx2.Request(
+            "POST", self._address(), headers=headers, content=self._built.read(), extensions=timeout
+        )
+
+    def _basic_auth(self) -> dict[str, str]:
+        if not self._real.userinfo:
+            return {}
+        token = base64.b64encode(f"{self._real.username}:{self._real.password}".encode()).decode()
+        return {"authorization": f"Basic {token}"}
+
+    def _address(self) -> httpx2.URL:
+        rest, _, own_query = str(self._built.url).removeprefix(str(httpx2.URL(self._url)).rstrip("/")).partition("?")
+        rest = rest.replace(f"projects/{PLACEHOLDER_PROJECT}/", f"projects/{self._model.project}/")
+        path, _, query = self._real.raw_path.decode().partition("?")
+        target = "?".join(filter(None, (path.rstrip("/") + rest, "&".join(filter(None, (own_query, query))))))
+        return self._real.copy_with(userinfo=b"", raw_path=target.encode())
+
+    def _learn_accounts(self, said: str = "") -> None:
+        """What the prompt itself `said` is in the project's files already, and is the model's to repeat."""
+        names = [name for name in url_names(str(self._real)) if name not in self._model.model]
+        self._scrubber.add(name for name in self._accounts if name not in said)
+        self._scrubber.add_names(name for name in names if name not in said)
+
+    def _message(self, text: str) -> str:
+        self._learn_accounts()
+        return self._scrubber.message(text)
+
+    def finish(self, received: Received) -> Call:
+        model, request, api = self._model, self._request, self._model.protocol
+        credentials, accounts = header_secrets(received.headers.multi_items())
+        self._scrubber.add(credentials)
+        self._accounts += accounts
+        if self._stored:
+            self._learn_accounts("\n".join(message.text for message in request.messages))
+        text = self._scrubber.body(received.text)
+        response = decode_response(api, text) if received.status in (200, 400) else None
+        if response is None or (received.status == 400 and not response.finish):
+            failure = classify(model, self._credentials.source, received.status, received.headers, text)
+            failure.args = (clip(self._message(str(failure)), 800),)
+            raise failure
+        names = (response.model_version, model.model)
+        exchange = Exchange(
+            api.name,
+            str(self._built.url),
+            self._scrubber.body(self._built.content.decode()),
+            text,
+            round(received.latency_s, 3),
+            cost_usd(str(self._real), self._endpoint.price_list, names, response.usage, response.cached)
+            if self._stored
+            else None,
+            status=received.status,
+        )
+        today, attachments = datetime.now(UTC).date().isoformat(), tuple(map(file_digest, request.files))
+        return Call(fingerprint(model, request), today, stored_settings(model), (exchange,), attachments)
+
+    def failure(self, error: httpx2.RequestError) -> ProviderError:
+        model, words = self._model, self._message(str(error))
+        if _caused_by(error, ssl.SSLCertVerificationError):
+            advice = "Set SSL_CERT_FILE to the certificate of the authority that signed it."
+            return ProviderError(f"The certificate of {self._url} is not trusted ({words}). {advice}", fatal=True)
+        if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+            advice = "Start the server, or mend `base_url`." if model.base_url else "Check the network, or set `proxy`."
+            if proxy_for(model, self._real):
+                advice = (
+                    f"Check the proxy in {'`proxy`' if model.proxy else 'HTTPS_PROXY, or list the host in NO_PROXY'}."
+                )
+            return ProviderError(
+                f"Cannot reach model '{model.name}' at {self._url} ({words}). {advice}", passing=True, fatal=True
+            )
+        if isinstance(error, httpx2.TimeoutException):
+            advice = f"Raise `timeout_s` in [models.{model.name}], or lower --jobs."
+            return ProviderError(f"The call timed out after {model.timeout_s:g} s. {advice}", passing=True)
+        return ProviderError(f"The connection broke: {words}", passing=True)
+
+
+def _caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
+    return error is not None and (isinstance(error, kind) or _caused_by(error.__cause__ or error.__context__, kind))

@@ -1,0 +1,73 @@
+"""What passes between Foreman and the process that runs a user's function."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from foreman.cassettes.calls import Exchange, FunctionRun
+from foreman.files.errors import Fault
+from foreman.files.values import Json
+
+DEFAULT_TIMEOUT_S = 30
+
+
+class UserFunction(NamedTuple):
+    reference: str
+    root: Path
+    ignore: tuple[str, ...] = ()  # patterns for text in a request that varies
+    timeout_s: float = DEFAULT_TIMEOUT_S  # of running with no request in flight
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    """What a function's `model` parameter is given. `model["name"]` reads the same as `model.name`."""
+
+    name: str
+    model: str
+    base_url: str | None
+    provider: str
+
+    def __getitem__(self, key: str) -> str | None:
+        return vars(self)[key]  # type: ignore[no-any-return]
+
+
+class Returned(NamedTuple):
+    """How a function ended. A fault's code is `raised` for an exception after a model's reply, and otherwise `app`."""
+
+    data: Json = None
+    pickled: bytes | None = None  # the value itself, if it is more than data
+    fault: Fault | None = None
+    frames: tuple[str, ...] = ()  # the user's own, outermost first
+
+
+class Order(NamedTuple):
+    """Run the function on a record; or, without a `run`, say only whether it takes a model."""
+
+    function: UserFunction
+    run: FunctionRun | None = None
+    model: ModelSettings | None = None
+    record: Json = None
+    recorded: tuple[Exchange, ...] = ()
+
+
+class Failure(NamedTuple):
+    """A live request that was not answered, and not made good by a retry. Status 0 means that nothing came."""
+
+    url: str
+    status: int
+    text: str
+
+
+class Report(NamedTuple):
+    returned: Returned
+    takes_model: bool = False
+    exchanges: tuple[Exchange, ...] = ()  # those recorded; in a replay, those that were not asked for
+    unrecorded: Exchange | None = None  # the first request that a replay had no answer to
+    connection: str | None = None  # the first address that it tried to reach by other means
+    failure: Failure | None = None
+    key_variables: tuple[str, ...] = ()
+    redacted: bool = False  # a secret was taken out of what a model said
+
+
+# What the process says on the way. After SENDING, it waits for leave to send.
+IMPORTED, SENDING, ANSWERED = "imported", "sending", "answered"

@@ -1,0 +1,91 @@
+"""Which answers conform, and the value that is judged when one does."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+from foreman.contract.conformance_rules import ConformanceRule
+from foreman.contract.python_values import as_data, as_json
+from foreman.files.values import Json, not_json
+from foreman.schemas.schema import Schema, Violation
+from foreman.schemas.shape import Shape
+
+
+class ParsedAnswer(NamedTuple):
+    """An answer held against its contract. `reason` says why it cannot be used, if it cannot."""
+
+    answer: Json  # as the model wrote it
+    judged: Json  # as the application reads it, with null for each optional field that is left out
+    reason: str | None
+    violations: list[str]
+    nulls_dropped: Json = None  # with the optional fields that the model wrote as null left out
+    parsed: Any = None  # the instance, for a pydantic contract
+
+
+def unusable(reason: str, violation: str, answer: Json = None) -> ParsedAnswer:
+    return ParsedAnswer(answer, None, reason, [violation])
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerValidator:
+    """For a plain schema. A pydantic type and a flow each override a part of it."""
+
+    schema: Schema
+    rules: tuple[ConformanceRule, ...] = field(default=(), kw_only=True)
+    has_instances: ClassVar[bool] = False
+
+    @property
+    def judged_shape(self) -> Shape | None:
+        """A shape that every judged value has. None when the user's code may make it anything."""
+        return self.schema.shape
+
+    @property
+    def code(self) -> str:
+        """Whatever else than the schema decides what is judged: defaults and validators, or a world."""
+        return ""
+
+    @property
+    def vocabulary(self) -> str | None:
+        """What the instruction says in place of a list of fields."""
+        return None
+
+    def read(self, answer: Json, record: Json = None) -> ParsedAnswer:
+        if fault := not_json(answer):
+            return unusable("schema", f"the answer holds {fault}", answer)
+        return self.read_json(answer, record)
+
+    def read_json(self, answer: Json, record: Json = None) -> ParsedAnswer:
+        """`read`, for an answer that came from a reader and so is known to be JSON."""
+        return self.with_rules(self.validate(answer, record), record)
+
+    def read_python(self, answer: Any, record: Json = None) -> ParsedAnswer:
+        """`read`, for a value that comes from a program and may hold its objects."""
+        data = as_data(answer)
+        if fault := not_json(data):
+            return unusable("schema", f"the answer holds {fault}")
+        return self.with_rules(self.keeping_types(data, self.validate(as_json(data), record)), record)
+
+    def keeping_types(self, data: Json, parsed: ParsedAnswer) -> ParsedAnswer:
+        """With each Decimal's digits, which validation as JSON loses."""
+        return parsed if parsed.reason else parsed._replace(judged=restore_types(parsed.judged, data))
+
+    def validate(self, answer: Json, record: Json) -> ParsedAnswer:
+        nulls_dropped, nulls_filled, unmet = self.schema.null_forms(answer)
+        return conforming(answer, nulls_filled, self.schema.violations(nulls_dropped) or unmet, nulls_dropped)
+
+    def with_rules(self, parsed: ParsedAnswer, record: Json) -> ParsedAnswer:
+        if parsed.reason or not self.rules:
+            return parsed
+        broken = [violation for rule in self.rules for violation in rule.violations(record, parsed.judged)]
+        return parsed._replace(reason="schema", violations=broken, parsed=None) if broken else parsed
+
+
+def conforming(answer: Json, judged: Json, found: list[Violation], nulls_dropped: Json) -> ParsedAnswer:
+    """An answer that conforms unless something was `found`."""
+    return ParsedAnswer(answer, judged, "schema" if found else None, [str(each) for each in found], nulls_dropped)
+
+
+def restore_types(filled: Json, data: Json) -> Json:
+    """`data`, with the nulls that `filled` has gained."""
+    if isinstance(filled, dict):
+        return {key: restore_types(item, data.get(key)) for key, item in filled.items()}
+    return list(map(restore_types, filled, data)) if isinstance(filled, list) else data

@@ -1,0 +1,156 @@
+"""An application's objects as the data that checks read.
+
+Attributes are read as they stand. A model's serializers and excluded fields are passed by, since its own code does too.
+"""
+
+import dataclasses
+import datetime
+import enum
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+from foreman.checks.comparison import DateTimeText, DecimalNumber
+from foreman.files import limits
+from foreman.files.values import Json, inline
+
+_PLAIN = (str, int, float, bool, type(None), DecimalNumber, DateTimeText)
+
+
+class Aliases:
+    """The names that fields have in JSON, from pydantic's core schema."""
+
+    def __init__(self, core_schema: Any = None) -> None:
+        self.by_class: dict[type, dict[str, str]] = {}
+        self.of_typed_dicts: list[dict[str, str]] = []
+        for node in core_nodes(core_schema):
+            if node["type"] in ("model", "dataclass"):
+                self.by_class[node["cls"]] = _aliases(node["schema"])
+            elif node["type"] == "typed-dict" and any(name != key for name, key in _aliases(node).items()):
+                self.of_typed_dicts.append(_aliases(node))
+
+    def of_class(self, cls: Any) -> dict[str, str]:
+        if cls not in self.by_class:
+            self.by_class = Aliases(getattr(cls, "__pydantic_core_schema__", None)).by_class | self.by_class
+        return self.by_class.setdefault(cls, {})
+
+    def of_mapping(self, keys: Iterable[Any]) -> dict[str, str]:
+        """A TypedDict is a plain dict at run time, so it is known by its keys."""
+        return next((names for names in self.of_typed_dicts if names.keys() >= set(keys)), {})
+
+
+def core_nodes(schema: Any) -> Iterator[dict[str, Any]]:
+    """The parts of a core schema that take part in validation."""
+    if isinstance(schema, dict):
+        if is_node := isinstance(schema.get("type"), str):
+            yield schema
+        for key, value in schema.items():
+            if not is_node or key not in ("metadata", "serialization", "default", "computed_fields", "expected"):
+                yield from core_nodes(value)
+    elif isinstance(schema, list | tuple):
+        for item in schema:
+            yield from core_nodes(item)
+
+
+def _aliases(schema: Any) -> dict[str, str]:
+    while "fields" not in schema and "schema" in schema:  # validators wrap the fields
+        schema = schema["schema"]
+    fields = schema.get("fields", {}) if schema["type"] in ("model-fields", "dataclass-args", "typed-dict") else {}
+    named = fields if isinstance(fields, dict) else {field["name"]: field for field in fields}
+    return {name: _alias(field.get("validation_alias")) or name for name, field in named.items()}
+
+
+def _alias(alias: Any) -> str | None:
+    """Of several choices, the JSON Schema shows the first that is a plain name."""
+    if not isinstance(alias, list):
+        return alias  # type: ignore[no-any-return]
+    return next((path[0] for path in alias if isinstance(path, list) and len(path) == 1), None)
+
+
+def is_model(value: Any) -> bool:
+    return "pydantic" in sys.modules and isinstance(value, sys.modules["pydantic"].BaseModel)
+
+
+def is_instance(value: Any) -> bool:
+    return is_model(value) or (dataclasses.is_dataclass(value) and not isinstance(value, type))
+
+
+def as_data(value: Any, aliases: Aliases | None = None) -> Json:
+    """What cannot be turned into data is left as it is, for `not_json` to name."""
+    try:
+        return _data(value, aliases or Aliases(), 0, validated=aliases is not None)
+    except RecursionError:
+        return value
+
+
+def _data(value: Any, aliases: Aliases, depth: int, validated: bool) -> Json:
+    if type(value) in _PLAIN:
+        return value
+    if depth > limits.NESTING:
+        raise RecursionError
+
+    def inner(item: Any) -> Json:
+        return _data(item, aliases, depth + 1, validated or is_instance(value))
+
+    if isinstance(value, enum.Enum):
+        return inner(value.value)
+    if isinstance(value, Decimal):
+        return DecimalNumber(value)
+    if isinstance(value, datetime.datetime):
+        return DateTimeText(value.isoformat().replace("+00:00", "Z"))
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if is_model(value) and value.__pydantic_root_model__:
+        return inner(value.root)
+    if is_instance(value):
+        names = aliases.of_class(type(value))
+        return {names.get(name, name): inner(item) for name, item in _attributes(value).items()}
+    if isinstance(value, Mapping):
+        names = aliases.of_mapping(value)
+        return {_key(names.get(key, key), validated): inner(item) for key, item in value.items()}
+    if isinstance(value, list) or (validated and isinstance(value, tuple)):
+        return [inner(item) for item in value]
+    if validated and isinstance(value, set | frozenset):
+        return sorted(map(inner, value), key=inline)
+    return _by_pydantic(value) if validated else value
+
+
+def _attributes(instance: Any) -> dict[str, Any]:
+    if not is_model(instance):
+        return {field.name: getattr(instance, field.name, None) for field in dataclasses.fields(instance)}
+    declared = {name: getattr(instance, name, None) for name in type(instance).model_fields}
+    return declared | {name: item for name, item in (instance.model_extra or {}).items() if name not in declared}
+
+
+def _key(key: Any, validated: bool) -> Any:
+    if type(key) is str or not validated:
+        return key
+    plain = _by_pydantic(key)
+    return plain if isinstance(plain, str) else inline(plain)
+
+
+def _by_pydantic(value: Any) -> Json:
+    """UUIDs, URLs, durations and the rest, as pydantic writes them."""
+    from pydantic_core import to_jsonable_python
+
+    if hasattr(value, "get_secret_value"):
+        value = value.get_secret_value()
+    return to_jsonable_python(
+        value, fallback=str, inf_nan_mode="constants", bytes_mode="base64" if _is_binary(value) else "utf8"
+    )
+
+
+def _is_binary(value: Any) -> bool:
+    return isinstance(value, bytes) and value.decode(errors="ignore").encode() != value
+
+
+def as_json(value: Json) -> Json:
+    """Data with only JSON's own types, which a schema validator insists on."""
+    if type(value) is dict:
+        return {key: as_json(item) for key, item in value.items()}
+    if type(value) is list:
+        return [as_json(item) for item in value]
+    return (
+        float(value) if type(value) is DecimalNumber else str.__str__(value) if type(value) is DateTimeText else value
+    )

@@ -1,0 +1,152 @@
+"""Rows from CSV, TSV, JSON Lines and JSON, as spreadsheets and scripts save them."""
+
+import csv
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from foreman.files import limits
+from foreman.files.errors import InvalidFileError, invalid, suggest
+from foreman.files.json_reader import NotJsonError, json_lines, parse_json, read_json
+from foreman.files.text import decode, read_bytes
+from foreman.files.values import Json, brief, is_empty, is_invisible
+
+SUFFIXES = (".csv", ".tsv", ".jsonl", ".json")
+_DELIMITERS = ",;\t|"
+_LINES_ABOVE_HEADER = 50
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+
+
+class TableRow(NamedTuple):
+    line: int
+    cells: dict[str, Json]  # under the names that were asked for
+
+
+class Table(NamedTuple):
+    rows: Iterator[TableRow]
+    delimiter: str | None  # None for JSON, whose cells have types of their own
+
+
+def loose(name: str) -> str:
+    """A header or a label, whatever its letter case and its spaces."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", "".join(each for each in name if not is_invisible(each)))
+    return " ".join(name.split()).casefold()
+
+
+def read_table(path: str, name: str, columns: Collection[str]) -> Table:
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix not in SUFFIXES:
+        raise invalid(name, None, f"is not a {', '.join(SUFFIXES[:-1])} or .json file. Save the sheet as CSV.")
+    content = read_bytes(path, name, limits.DATASET_BYTES)
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise invalid(name, None, "is a workbook (.xlsx or .xls) under another name. Save the sheet as CSV.")
+    text = decode(content, name)
+    if suffix == ".json":
+        return Table(_limited(_json_rows(text, name, columns), name), None)
+    if suffix == ".jsonl":
+        return Table(_limited(_jsonl_rows(text, name, columns), name), None)
+    csv.field_size_limit(limits.DATASET_BYTES)
+    delimiter, skipped = _find_header(text, name, columns, _DELIMITERS if suffix == ".csv" else "\t" + _DELIMITERS)
+    if text.count("\n") > limits.DATASET_ROWS:  # counting is quick, and judging each row is not
+        sum(1 for _ in _limited(_csv_rows(text, name, (), delimiter, skipped), name))
+    return Table(_csv_rows(text, name, columns, delimiter, skipped), delimiter)
+
+
+def _too_many(name: str) -> InvalidFileError:
+    return invalid(name, None, f"has more rows than the limit of {limits.DATASET_ROWS:,}. Split it.")
+
+
+def _limited(rows: Iterator[TableRow], name: str) -> Iterator[TableRow]:
+    yield from islice(rows, limits.DATASET_ROWS)
+    if next(rows, None):
+        raise _too_many(name)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in _LINE.finditer(text))
+
+
+def _find_header(text: str, name: str, columns: Collection[str], delimiters: str) -> tuple[str, int]:
+    """The first line that has every column which is needed, and what divides it. A title may stand above it."""
+    wanted, best = {loose(column) for column in columns}, (-1, 0, 1, list[str]())
+    lines = list(islice(_lines(text), _LINES_ABOVE_HEADER))
+    for number, line in enumerate(lines):
+        splits = {
+            each: next(csv.reader(io.StringIO(line), delimiter=each, skipinitialspace=each != "\t"), [])
+            for each in delimiters
+        }
+        for delimiter, cells in sorted(splits.items(), key=lambda pair: -len(pair[1])):
+            found = wanted & set(map(loose, cells))
+            if found == wanted:
+                return delimiter, number
+            if (len(found), sum(not is_empty(cell) for cell in cells)) > best[:2]:
+                best = len(found), sum(not is_empty(cell) for cell in cells), number + 1, cells
+    if not text.strip():
+        raise invalid(name, None, "is empty. Give it a header and some rows.")
+    missing = next(column for column in columns if loose(column) not in map(loose, best[3]))
+    raise invalid(
+        name, best[2], f"has no column '{missing}'. {suggest(missing, filter(None, map(str.strip, best[3])))}"
+    )
+
+
+def _csv_rows(text: str, name: str, columns: Collection[str], delimiter: str, skipped: int) -> Iterator[TableRow]:
+    header_line = next(islice(_lines(text), skipped, None))
+    spaced = f"{delimiter} " in header_line and delimiter != "\t"
+    reader = csv.reader(islice(_lines(text), skipped, None), delimiter=delimiter, strict=True, skipinitialspace=spaced)
+    line = skipped + 1
+    try:
+        header = list(map(loose, next(reader)))
+        while header and not header[-1]:
+            header.pop()
+        for twice in sorted({each for each in header if each and header.count(each) > 1}):
+            raise invalid(name, line, f"has two columns called '{twice}'. Rename one.")
+        places = {column: header.index(loose(column)) for column in columns}
+        line = skipped + reader.line_num + 1
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                if len(cells) < len(header) or any(map(str.strip, cells[len(header) :])):
+                    advice = f"Put quotes around a cell that holds {brief(delimiter)} or a line break."
+                    raise invalid(name, line, f"has {len(cells)} cells, where the header has {len(header)}. {advice}")
+                yield TableRow(line, {column: cells[place] for column, place in places.items()})
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise invalid(name, line, f'has a quote that is not closed or not doubled ({error}). Write " as "".') from None
+
+
+def _cells(row: Json, name: str, line: int, columns: Collection[str]) -> TableRow:
+    if not isinstance(row, dict):
+        raise invalid(name, line, f"a row is an object with a key for each column, but this is {brief(row)}.")
+    cells = {}
+    for column in columns:
+        keys = [column] if column in row else [key for key in row if loose(key) == loose(column)]
+        if len(keys) != 1:
+            advice = "Rename one." if keys else f"{suggest(column, row)} Write null for no value."
+            raise invalid(name, line, f"has {len(keys) or 'no'} column{'s' * bool(keys)} '{column}'. {advice}")
+        cells[column] = row[keys[0]]
+    return TableRow(line, cells)
+
+
+def _jsonl_rows(text: str, name: str, columns: Collection[str]) -> Iterator[TableRow]:
+    if text.count("}\n") > limits.DATASET_ROWS:
+        raise _too_many(name)
+    for number, line in enumerate(_lines(text), 1):
+        if line.strip():
+            try:
+                yield _cells(read_json(line), name, number, columns)
+            except NotJsonError as error:
+                raise invalid(name, number, f"{error.about('this line')} Each line holds one whole object.") from None
+
+
+def _json_rows(text: str, name: str, columns: Collection[str]) -> Iterator[TableRow]:
+    rows = parse_json(text, name)
+    if not isinstance(rows, list):
+        raise invalid(name, 1, "must hold a list, with an object for each row.")
+    if len(rows) > limits.DATASET_ROWS:
+        raise _too_many(name)
+    lines = (line for at, line in json_lines(text) if len(at) == 1)
+    return (_cells(row, name, line, columns) for row, line in zip(rows, lines, strict=True))

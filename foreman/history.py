@@ -1,0 +1,137 @@
+"""A project as it was at a git ref, judged with its own files and its own code."""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from foreman import engine
+from foreman.analysis.snapshot import Snapshot, snapshot
+from foreman.files.errors import ForemanError
+from foreman.files.roots import settings_files
+from foreman.files.values import Json
+from foreman.judging.results import Result
+from foreman.suite.project import Project
+from foreman.suite.selection import Selection
+
+
+class Base:
+    """It lives in a process of its own, so that the application's modules are imported as they were then."""
+
+    def __init__(self, ref: str, process: subprocess.Popen[bytes]) -> None:
+        self._ref, self._process = ref, process
+
+    def judge(self, models: tuple[str, ...]) -> tuple[list[Result], Snapshot]:
+        return self._ask("judge", models)  # type: ignore[no-any-return]
+
+    def releases(self, contract: str, record: Json, answer: Json) -> bool:
+        return bool(self._ask("decide", contract, record, answer))
+
+    def _ask(self, *question: Any) -> Any:
+        assert self._process.stdin is not None
+        assert self._process.stdout is not None
+        try:
+            pickle.dump(question, self._process.stdin)
+            self._process.stdin.flush()
+            reply = pickle.load(self._process.stdout)
+        except (EOFError, OSError):
+            reply = ForemanError("Its process ended early.")
+        if isinstance(reply, ForemanError):
+            raise ForemanError(f"The project cannot be judged as it was at {self._ref}:\n{reply}")
+        return reply
+
+
+@contextlib.contextmanager
+def project_at(project: Project, ref: str) -> Iterator[Base]:
+    """The whole repository is copied out. The working tree and the index stay untouched."""
+    root, no_git = project.settings.root, "The project is not in a git repository. Compare two --model instead."
+    top = Path(os.path.realpath(_git(root, ["rev-parse", "--show-toplevel"], no_git)))
+    unknown = f"git knows no commit '{ref}'. Name a branch, a tag or a commit; in CI, fetch it first."
+    commit = _git(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"], unknown)
+    git_dir = _git(root, ["rev-parse", "--absolute-git-dir"], unknown)
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(os.path.realpath(scratch), "tree")
+        copy.mkdir()
+        # A private index, because `git archive` would leave out cassettes that are marked export-ignore.
+        private = {"GIT_DIR": git_dir, "GIT_WORK_TREE": str(copy), "GIT_INDEX_FILE": os.path.join(scratch, "index")}
+        _git(copy, ["read-tree", "--no-sparse-checkout", commit], f"git could not read {ref}.", private)
+        _git(copy, ["checkout-index", "--all"], f"git could not copy out {ref}.", private)
+        if not settings_files(str(folder := copy / root.relative_to(top))):
+            raise ForemanError(f"There is no Foreman project here at {ref}. Choose a later ref.")
+        command = [sys.executable, "-P", "-m", "foreman.history", *_import_path(project, top, copy)]
+        environment = os.environ | {
+            "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))
+        }  # to find this Foreman
+        with subprocess.Popen(
+            command, cwd=folder, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        ) as process:
+            try:
+                yield Base(ref, process)
+            finally:
+                process.kill()
+
+
+def _import_path(project: Project, top: Path, copy: Path) -> list[str]:
+    """This process's, with each folder of the repository replaced by its copy. An editable install may add more."""
+    libraries = [os.path.realpath(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+
+    def moved(folder: str) -> str:
+        real = Path(os.path.realpath(folder))
+        is_ours = real.is_relative_to(top) and not any(map(real.is_relative_to, libraries))
+        return str(copy / real.relative_to(top)) if is_ours else os.path.abspath(folder)
+
+    homes = []
+    for reference in (each for contract in project.contracts([]) for each in contract.references):
+        with contextlib.suppress(ImportError, ValueError):
+            if spec := find_spec(reference.partition(":")[0].partition(".")[0]):
+                homes += [os.path.dirname(each) for each in spec.submodule_search_locations or [spec.origin or ""]]
+    return list(dict.fromkeys([*map(moved, sys.path), *map(moved, homes)]))
+
+
+def _git(folder: Path, arguments: list[str], failure: str, environment: dict[str, str] | None = None) -> str:
+    try:
+        run = subprocess.run(
+            ["git", *arguments], cwd=folder, env=os.environ | (environment or {}), capture_output=True, check=False
+        )
+    except OSError:
+        raise ForemanError(
+            "--base needs git, which is not on the PATH. Install it, or compare two --model instead."
+        ) from None
+    if run.returncode:
+        raise ForemanError(failure)
+    return os.fsdecode(run.stdout).rstrip("\r\n")
+
+
+def _serve() -> None:
+    questions, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever the application prints stays off the pipe
+    sys.path[:] = sys.argv[1:]
+    sys.setrecursionlimit(20_000)  # for pickling a deep schema
+    project = None
+    with contextlib.suppress(EOFError, KeyboardInterrupt):
+        while True:
+            verb, *arguments = pickle.load(questions)
+            try:
+                project = project or Project.find()
+                if verb == "judge":
+                    reply: Any = (
+                        engine.run(project, Selection(models=arguments[0]), pages=False).results,
+                        snapshot(project),
+                    )
+                else:
+                    reply = project.contract(arguments[0]).gate.decide(*arguments[1:]).released
+            except ForemanError as error:
+                reply = ForemanError(str(error))
+            pickle.dump(reply, replies)
+            replies.flush()
+
+
+if __name__ == "__main__":
+    _serve()

@@ -1,0 +1,153 @@
+"""A dataset's rows, judged one by one, and the metrics over them."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from foreman.cassettes.lines_format import LinesCassette
+from foreman.cassettes.staleness import Cause
+from foreman.cassettes.store import LINES, Store
+from foreman.clients.lookup import LookupClient
+from foreman.clients.replaying import NotRecordedError
+from foreman.files.errors import Fault, InvalidFileError
+from foreman.files.values import Json, clip, compact, count, lookup, word
+from foreman.judging.judgements import Judgement, result_for, unrecorded, with_known_failure
+from foreman.judging.results import DatasetResult, Requirement, RowResult, Status
+from foreman.judging.samples import Meter
+from foreman.judging.statistics import classification, wilson
+from foreman.judging.verdicts import Verdict, judge
+from foreman.suite.scenario import Dataset, DatasetRow
+from foreman.suite.selection import Job
+from foreman.tasks.steps import run_steps
+
+_EXPLAINED_ROWS = 20  # finding why a row is stale takes longer than judging it, and the cause is mostly shared
+_SLACK = 1e-9  # so that 17 of 20 reaches 0.85
+
+
+def replay_dataset(job: Job, store: Store, failure: Fault | None) -> Judgement:
+    scenario, dataset = job.scenario, job.scenario.dataset
+    assert dataset is not None
+    path = store.path(scenario.id, job.model.name, LINES)
+    name, total = store.name(path) if scenario.asks else None, len(dataset.rows)
+    least = next((each.least for each in dataset.thresholds if each.name == "pass_rate"), 0)
+    sizes: dict[str, Json] = {"total": total, "min_pass": math.ceil(least * total - _SLACK)}
+    try:
+        judging = _RowJudge(job, dataset, store.read_lines(path) if scenario.asks else None)
+        rows = tuple(map(judging.row, dataset.rows))
+    except InvalidFileError as corrupt:
+        if corrupt.problems[0].file != name:  # a prompt's template, which is the project's fault
+            raise
+        summary = f"The cassette is corrupt. {corrupt.problems[0]}"
+        return Judgement(job, result_for(job, name, ("error", "corrupt", summary), **sizes))
+    sizes["passed"] = sum(row.status == "pass" for row in rows)
+    if unjudged := [row for row in rows if row.status == "error"]:
+        first = min(unjudged, key=lambda row: (row.reason == "missing", not row.detail))
+        fault = failure or Fault(first.reason or "", f"Line {first.line}: {first.detail}")
+        summary = f"{len(unjudged):,} of {count(total, 'row')} have no answer to judge. {fault}"
+        found = DatasetResult(dataset.file, rows, None, ())
+        return Judgement(
+            job,
+            result_for(job, name, ("error", fault.code, summary), stale=tuple(judging.causes), dataset=found, **sizes),
+        )
+    metrics = _metrics(dataset, rows)
+    requirements = _requirements(dataset, metrics)
+    found = DatasetResult(dataset.file, rows, metrics, requirements)
+    result = result_for(
+        job, name, _verdict(job, requirements, sizes["passed"], total), judging.meter, dataset=found, **sizes
+    )
+    return Judgement(job, result, (judging.first,), None, judging.date or None)
+
+
+class _RowJudge:
+    def __init__(self, job: Job, dataset: Dataset, cassette: LinesCassette | None) -> None:
+        self.job, self.dataset, self.cassette = job, dataset, cassette
+        self.meter, self.date = Meter(), ""
+        self.first: tuple[Verdict, ...] = ()
+        self.causes: dict[Cause, None] = {}
+        self.explained = 0
+
+    def row(self, row: DatasetRow) -> RowResult:
+        scenario, client = self.job.scenario, LookupClient(self.cassette, row.id)
+        try:
+            verdict = judge(next(run_steps((scenario.step_for(row),), self.job.model, client, scenario.history)))
+        except NotRecordedError as error:
+            return self.unanswered(row, error)
+        self.first = self.first or (verdict,)
+        self.meter.add(client.calls)
+        for call in client.calls:
+            self.date = max(self.date, call.date)
+        output, decision = verdict.run.trial.output, verdict.decision
+        got = (
+            ()
+            if verdict.reason
+            else tuple(next(iter(path.find(output.judged)), None) for path in self.dataset.classified)
+        )
+        failed = (f"{check.path} {check.detail}" for check in verdict.checks if not check.ok)
+        detail = "" if verdict.status == "pass" else clip("; ".join([*verdict.violations[:3], *failed]), 400)
+        answer, ruling = compact(output.answer), decision.decision if decision else None
+        return RowResult(
+            row.id,
+            row.line,
+            verdict.status,
+            verdict.reason,
+            row.expected,
+            got,
+            row.input,
+            answer,
+            ruling,
+            verdict.wrong_release,
+            detail,
+        )
+
+    def unanswered(self, row: DatasetRow, error: NotRecordedError) -> RowResult:
+        reason, detail = ("stale", "") if error.stale else ("missing", "It has not been recorded.")
+        if error.stale and self.explained < _EXPLAINED_ROWS:
+            self.explained += 1
+            self.causes |= dict.fromkeys(error.causes)
+            detail = str(unrecorded(error))
+        return RowResult(row.id, row.line, "error", reason, row.expected, (), row.input, "null", None, False, detail)
+
+
+def _metrics(dataset: Dataset, rows: Sequence[RowResult]) -> dict[str, Json]:
+    passed = sum(row.status == "pass" for row in rows)
+    fields = {
+        path.text: classification(
+            (word(row.expected[path.text]), word(row.got[index]) if row.got else None) for row in rows
+        )
+        for index, path in enumerate(dataset.classified)
+    }
+    return {
+        "pass_rate": passed / len(rows),
+        "interval": wilson(passed, len(rows)),
+        "released": Counter(row.gate for row in rows)["release"],
+        "wrong_releases": sum(row.wrong_release for row in rows),
+        "fields": fields,
+    }
+
+
+def _requirements(dataset: Dataset, metrics: dict[str, Json]) -> tuple[Requirement, ...]:
+    wrong, most = metrics["wrong_releases"], dataset.most_wrong_releases
+    releases = (
+        [Requirement("wrong_releases", most, wrong, wrong <= most)] if any(row.gate for row in dataset.rows) else []
+    )
+    values = [(each, lookup(metrics, each.at)[0]) for each in dataset.thresholds]
+    return (
+        *releases,
+        *(Requirement(each.name, each.least, value, value >= each.least - _SLACK) for each, value in values),
+    )
+
+
+def _verdict(
+    job: Job, requirements: tuple[Requirement, ...], passed: int, total: int
+) -> tuple[Status, str | None, str]:
+    tally, unmet = f"{passed:,} of {count(total, 'row')} passed.", [each for each in requirements if not each.ok]
+    if unmet and unmet[0].name == "wrong_releases":  # which no `known_failure` excuses
+        found = f"The Gate released {count(int(unmet[0].value), 'row')} that must be held, and {int(unmet[0].bound)} may be."
+        return "fail", None, f"{found} {tally}"
+    misses = "".join(f" {each.name} is {each.value:.4g}, and must be at least {each.bound:g}." for each in unmet[:5])
+    verdict: tuple[Status, None, str] = (
+        "fail" if unmet else "pass",
+        None,
+        tally + (misses or " Every requirement is met."),
+    )
+    return with_known_failure(job, verdict, {each.name for each in unmet})

@@ -1,0 +1,67 @@
+"""How sure a number of answers lets us be, and how well a field is classified."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+
+from foreman.files.values import Json
+
+OFF_CONTRACT = "off-contract"  # what a row with no usable answer is counted as having said
+_Z = 1.959964  # 95%
+
+
+def wilson(passed: int, total: int) -> tuple[float, float]:
+    """The 95% Wilson score interval for a pass rate."""
+    centre, scale = passed + _Z**2 / 2, total + _Z**2
+    margin = _Z * math.sqrt(passed * (total - passed) / total + _Z**2 / 4)
+    return round(max(0.0, (centre - margin) / scale), 3), round(min(1.0, (centre + margin) / scale), 3)
+
+
+def mcnemar(fixed: int, broken: int) -> float:
+    """The exact two-sided p-value: how likely so uneven a split of the changed rows is by chance."""
+    changed, fewer = fixed + broken, min(fixed, broken)
+    log_all = math.lgamma(changed + 1) - changed * math.log(2)
+    tail = math.fsum(math.exp(log_all - math.lgamma(k + 1) - math.lgamma(changed - k + 1)) for k in range(fewer + 1))
+    return min(1.0, float(f"{2 * tail:.12g}"))
+
+
+def classification(pairs: Iterable[tuple[str, str | None]]) -> dict[str, Json]:
+    """Metrics as scikit-learn defines them, from each row's label and its answer (None if it was off-contract).
+
+    The averages are over the labels that were expected or given. A quotient of nothing is 0.
+    """
+    cells = Counter(pairs)
+    expected, given = Counter[str](), Counter[str | None]()
+    for (label, answer), number in cells.items():
+        expected[label] += number
+        given[answer] += number
+    labels = {
+        label: {
+            "precision": _share(cells[label, label], given[label]),
+            "recall": _share(cells[label, label], expected[label]),
+            "f1": _share(2 * cells[label, label], expected[label] + given[label]),
+            "support": expected[label],
+        }
+        for label in sorted({*expected, *(answer for answer in given if answer is not None)})
+    }
+    total, right = cells.total(), sum(cells[label, label] for label in labels)
+    covariance = right * total - sum(expected[label] * given[label] for label in labels)
+    spreads = [total**2 - sum(number**2 for number in side) for side in (expected.values(), given.values())]
+    confusion: dict[str, dict[str, int]] = {}
+    no_answer = OFF_CONTRACT if OFF_CONTRACT not in labels else f"({OFF_CONTRACT})"
+    for (label, answer), number in sorted(
+        cells.items(), key=lambda cell: (cell[0][0], cell[0][1] is None, cell[0][1] or "")
+    ):
+        confusion.setdefault(label, {})[no_answer if answer is None else answer] = number
+    return {
+        "accuracy": right / total,
+        "macro_f1": math.fsum(each["f1"] for each in labels.values()) / len(labels),
+        "weighted_f1": math.fsum(each["f1"] * each["support"] for each in labels.values()) / total,
+        "mcc": _share(covariance, math.sqrt(spreads[0] * spreads[1])),
+        "labels": labels,
+        "confusion": confusion,
+    }
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0

@@ -1,0 +1,113 @@
+"""From a contract and a record to a request, and from the response to the answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from foreman.apis.lowering import WRAPPER, SchemaDialect, is_wrapped, lower
+from foreman.apis.messages import File, Message, OutputSchema, Part, Request, Response, Text, text_in
+from foreman.apis.model import Model
+from foreman.apis.protocol import ANSWER
+from foreman.contract.answers import AnswerValidator, ParsedAnswer, unusable
+from foreman.files.json_reader import NotJsonError, read_json
+from foreman.files.values import Json, compact, count
+from foreman.prompts.hidden import visible
+from foreman.prompts.instruction import field_lines, instruction
+from foreman.prompts.message import message
+from foreman.schemas.shape import Shape
+
+if TYPE_CHECKING:
+    from foreman.prompts.templates import PromptTemplate
+
+_FINISH_WORDS = {
+    "refused": "The model refused",
+    "blocked": "The provider blocked the reply",
+    "cut-off": "The reply was cut off",
+    "not-json": "The reply is not JSON",
+    "schema": "The provider could not hold the reply to the schema",
+    "tool-call": "The reply is a tool call, and no answer",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class PromptBuilder:
+    description: str
+    answers: AnswerValidator
+    record_shape: Shape | None = None
+    system: "PromptTemplate | None" = None
+    user: "PromptTemplate | None" = None
+    _fields: dict[int, str] = field(default_factory=dict)
+    _instructions: dict[int, str] = field(default_factory=dict)
+    _outputs: dict[SchemaDialect, OutputSchema] = field(default_factory=dict)
+
+    def fields(self, prompt_format: int) -> str:
+        """The list of fields, and the rules between them."""
+        if prompt_format not in self._fields:
+            listed = self.answers.vocabulary or field_lines(self.answers.schema)
+            rules = "".join(f"\n- {rule.because}" for rule in self.answers.rules)
+            self._fields[prompt_format] = listed + (f"\n\nThe answer must keep these rules:{rules}" if rules else "")
+        return self._fields[prompt_format]
+
+    def instruction(self, prompt_format: int, record: Json = None) -> str:
+        if self.system:
+            return text_in(
+                tuple(self.system.render(visible(record, self.record_shape), self.fields(prompt_format), None))
+            )
+        if prompt_format not in self._instructions:
+            self._instructions[prompt_format] = instruction(self.description, self.fields(prompt_format))
+        return self._instructions[prompt_format]
+
+    def message(self, prompt_format: int, record: Json, files: Sequence[File] = ()) -> Message:
+        """Files that a template does not place come after the text."""
+        record = visible(record, self.record_shape)
+        if not self.user:
+            return Message("user", (Text(message(record, self.record_shape)), *files))
+        parts: list[Part] = self.user.render(record, self.fields(prompt_format), files) or [Text("")]
+        return Message("user", (*parts, *(file for file in files if file not in parts)))
+
+    def later_message(self, prompt_format: int, said: Json, files: Sequence[File]) -> Message:
+        """In a conversation, text is sent as it is said."""
+        return (
+            Message("user", (Text(said), *files)) if isinstance(said, str) else self.message(prompt_format, said, files)
+        )
+
+    def output(self, dialect: SchemaDialect) -> OutputSchema:
+        if dialect not in self._outputs:
+            self._outputs[dialect] = OutputSchema(lower(self.answers.schema.shape, dialect))
+        return self._outputs[dialect]
+
+    def request(self, model: Model, record: Json, turns: Sequence[Message]) -> Request:
+        output, system = self.output(model.protocol.dialect), self.instruction(model.prompt_format, record)
+        if model.output == "json":
+            system += f"\n\nThe JSON must meet this JSON Schema:\n{compact(output.json)}"
+        return Request((Message.of("system", system), *turns), output)
+
+    def as_written(self, answer: Json) -> str:
+        """An answer that no model gave, as one would have written it."""
+        return compact({WRAPPER: answer} if is_wrapped(self.answers.schema.shape) else answer)
+
+    def read(self, response: Response, record: Json = None, model: Model | None = None) -> ParsedAnswer:
+        """The answer in a response. How it ended counts before its text, and nothing is repaired."""
+        if response.finish:
+            thinking = response.usage.thinking if response.finish == "cut-off" else None
+            spent = f" (thinking took {count(thinking, 'token')})" if thinking else ""
+            return unusable(response.finish, f"{_FINISH_WORDS[response.finish]}{spent}: {response.detail}")
+        try:
+            answer = read_json(response.text)
+        except NotJsonError as error:
+            return unusable("not-json", error.about("the reply"))
+        if is_wrapped(self.answers.schema.shape):
+            if not isinstance(answer, dict) or answer.keys() != {WRAPPER}:
+                return unusable("schema", f'the answer must be an object with the one key "{WRAPPER}"', answer)
+            answer = answer[WRAPPER]
+        return self.answers.read_json(answer, record)
+
+
+def answer_call_as_text(response: Response) -> Response:
+    """Under `output = "tool"`, the arguments of the one forced call are the reply's text."""
+    calls = response.tool_calls
+    if len(calls) != 1 or calls[0].name != ANSWER:
+        return response
+    written = calls[0].arguments if isinstance(calls[0].arguments, str) else compact(calls[0].arguments)
+    finish = None if response.finish == "tool-call" else response.finish
+    return response._replace(parts=(Text(written),), finish=finish, native=None)

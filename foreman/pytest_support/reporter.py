@@ -1,0 +1,57 @@
+"""`--foreman-report`."""
+
+from typing import Any
+
+import pytest
+
+from foreman.files.errors import Fault, ForemanError
+from foreman.files.values import printable
+from foreman.report.words import tally
+from foreman.suite.project import Project
+from foreman.suite.selection import Selection, load_jobs
+
+
+class Reporter:
+    """Writes the pages at the end. Under xdist, workers say what they ran and the controller replays it."""
+
+    KEY = "foreman"
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+        self.ran: dict[str, dict[tuple[str, str], Fault | None]] = {}
+        self.lines: list[str] = []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        for entry in [entry for entry in report.user_properties if entry[0] == self.KEY]:
+            report.user_properties.remove(entry)  # it holds a path of this machine, which JUnit need not have
+            details: Any = entry[1]
+            root, scenario_id, model, failure = details
+            self.ran.setdefault(root, {})[scenario_id, model] = failure and Fault(**failure)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        from foreman import engine
+
+        for root, ran in self.ran.items():
+            try:
+                project = Project.find(root)
+                failures = {key: failure for key, failure in ran.items() if failure}
+                run = engine.run(project, self.selection(project, ran), pages=True, failures=failures)
+                self.lines.append(
+                    f"{tally(each.status for each in run.results)}: {project.settings.reports / 'index.html'}"
+                )
+            except ForemanError as error:
+                self.lines.append(f"the pages were not written. {error}")
+                session.exitstatus = pytest.ExitCode.USAGE_ERROR
+
+    def selection(self, project: Project, ran: dict[tuple[str, str], Fault | None]) -> Selection:
+        asked = Selection(models=tuple(self.config.getoption("foreman_model")))
+        if len(ran) >= len(project.scenario_files):
+            groups, loaded = load_jobs(project, asked, project.scenario_files)
+            if not loaded.problems and len(ran) == sum(map(len, groups)):
+                return asked
+        return Selection(models=asked.models, only=frozenset(ran))
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        for line in self.lines or ["no scenario ran, so no pages were written."]:
+            terminalreporter.write_line(printable(f"foreman: {line}"))

@@ -1,0 +1,52 @@
+"""An answer line by line, with a mark wherever an assertion reads it."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from foreman.checks.assertions import Check
+from foreman.checks.paths import EACH
+from foreman.files.values import Json, Steps, dotted, inline, lookup
+from foreman.judging.verdicts import Verdict
+
+
+class Line(NamedTuple):
+    text: str
+    ok: bool | None = None  # whether the assertions on it held; None when there are none
+
+
+def answer_lines(verdict: Verdict, value: Json, *, marked: bool = True) -> list[Line]:
+    marks: dict[Steps, bool] = {}
+    for check, checked in zip(verdict.run.step.checks, verdict.checks if marked else (), strict=False):
+        steps = _place(check, value)
+        marks[steps] = marks.get(steps, True) and checked.ok
+    left_out = [Line(f"{dotted(steps)} is left out", ok) for steps, ok in marks.items() if not lookup(value, steps)]
+    return [*_json_lines(value, (), "", "", marks), *left_out]
+
+
+def _place(check: Check, value: Json) -> Steps:
+    """A path with many matches is marked at the field that they all lie in."""
+    if (steps := check.path.steps) is None:
+        name = check.path.text.removeprefix("$.").replace("[", ".").partition(".")[0]
+        return (name,) if isinstance(value, dict) and name in value else ()
+    place: Steps = ()
+    for step in steps:
+        if step is EACH:
+            break
+        items = lookup(value, place) if isinstance(step, int) and step < 0 else None
+        place += (
+            int(step) + len(items[0]) if items and isinstance(items[0], list) and -int(step) <= len(items[0]) else step,
+        )
+    return place
+
+
+def _json_lines(value: Json, at: Steps, label: str, comma: str, marks: Mapping[Steps, bool]) -> Iterator[Line]:
+    indent = "  " * len(at)
+    if not isinstance(value, dict | list) or not value:
+        yield Line(f"{indent}{label}{inline(value)}{comma}", marks.get(at))
+        return
+    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    yield Line(f"{indent}{label}{opening}", marks.get(at))
+    for number, (step, item) in enumerate(value.items() if isinstance(value, dict) else enumerate(value), 1):
+        key = f"{inline(step)}: " if isinstance(step, str) else ""
+        yield from _json_lines(item, (*at, step), key, "," * (number < len(value)), marks)
+    yield Line(f"{indent}{closing}{comma}")

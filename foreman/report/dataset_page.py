@@ -1,0 +1,97 @@
+"""A page for one dataset on one model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from foreman.analysis.comparison import compare_rows
+from foreman.files.values import Json, word
+from foreman.judging.judgements import Judgement
+from foreman.judging.results import Result, RowResult
+from foreman.report import words
+from foreman.report.explain import confusions, failing_rows, needs_recording
+from foreman.report.folder import page_path
+from foreman.report.rendering import render
+from foreman.report.rows_csv import input_words
+from foreman.report.transcript import part_kind, transcript
+
+_FAILING_ROWS = 100
+_ROWS_IN_CELLS = 4000  # over all of a heat map's cells, so that the page of a large dataset opens at once
+_MOST_LABELS = 200
+
+
+class Cell(NamedTuple):
+    id: str
+    expected: str
+    got: str
+    number: int
+    share: float  # of the rows with its expected label
+    rows: list[RowResult]  # the first few
+
+
+class HeatMap(NamedTuple):
+    field: str
+    metrics: Json
+    columns: list[str]  # empty when there are too many to draw
+    cells: dict[tuple[str, str], Cell]
+
+
+class Point(NamedTuple):
+    result: Result
+    x: float  # from 0 to 1
+    amount: str
+
+
+def _heat_map(index: int, field: str, metrics: Json, rows: Sequence[RowResult]) -> HeatMap:
+    confusion, labels = metrics["confusion"], metrics["labels"]
+    no_answer = [*{got for answers in confusion.values() for got in answers if got not in labels}]
+    counts = [(expected, got, number) for expected, answers in confusion.items() for got, number in answers.items()]
+    cells = {
+        (expected, got): Cell(f"cell-{index}-{place}", expected, got, number, number / labels[expected]["support"], [])
+        for place, (expected, got, number) in enumerate(counts)
+    }
+    room = max(1, min(50, _ROWS_IN_CELLS // len(cells)))
+    for row in rows:
+        cell = cells[word(row.expected[field]), word(row.got[index]) if row.got else no_answer[0]]
+        if len(cell.rows) < room:
+            cell.rows.append(row)
+    return HeatMap(field, metrics, [*labels, *no_answer] if len(labels) <= _MOST_LABELS else [], cells)
+
+
+def _plot(results: Sequence[Result]) -> tuple[str, list[Point]]:
+    """Against cost where every model's is known, and otherwise against latency."""
+    by_cost = all(result.cost_usd for result in results)
+    amounts = [(result.cost_usd if by_cost else result.latency_s) or 0 for result in results]
+    show, most = words.money if by_cost else words.seconds, max(amounts, default=0) or 1
+    points = [Point(result, amount / most, show(amount)) for result, amount in zip(results, amounts, strict=True)]
+    return "cost of the whole dataset" if by_cost else "mean latency", points
+
+
+def dataset_page(judgement: Judgement, family: Sequence[Judgement]) -> bytes:
+    result, dataset = judgement.result, judgement.result.dataset
+    fields = dataset.metrics["fields"] if dataset and dataset.metrics else {}
+    judged = [each.result for each in family if each.result.dataset and each.result.dataset.metrics]
+    failing = failing_rows(dataset) if dataset else []
+    return render(
+        "dataset.html",
+        page_path(result.id, result.model),
+        judgement=judgement,
+        result=result,
+        scenario=judgement.job.scenario,
+        model=judgement.job.model,
+        dataset=dataset,
+        threshold=next((each for each in dataset.requirements if each.name == "pass_rate"), None) if dataset else None,
+        heat_maps=[_heat_map(index, name, fields[name], dataset.rows) for index, name in enumerate(fields)]
+        if dataset
+        else [],
+        confusions=confusions(dataset) if dataset else [],
+        failing=failing[:_FAILING_ROWS],
+        failing_total=len(failing),
+        other_models=[each.result for each in family if each is not judgement],
+        compared=[(each, None if each is result else compare_rows(result, each)) for each in judged]
+        if len(judged) > 1
+        else [],
+        plot=_plot(judged),
+        needs_recording=needs_recording(result),
+        input_words=input_words,
+        tools={"transcript": transcript, "part_kind": part_kind},
+    )

@@ -1,0 +1,97 @@
+"""The index: what needs a person, and then every result."""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from foreman.files.values import word
+from foreman.judging.results import STATUSES, Result, total_of
+from foreman.report import words
+from foreman.report.explain import gist
+from foreman.report.rendering import asset, render
+from foreman.suite.selection import Selection
+
+
+class ScenarioLine(NamedTuple):
+    results: dict[str, Result]  # by model
+    worst: Result
+    differences: dict[str, dict[str, str]]  # for each thing on which its models differ, what each of them gave
+
+
+class ModelTotals(NamedTuple):
+    name: str
+    counts: dict[str, int]
+    tokens: float | None
+    cost_usd: float | None
+    latency_s: float | None
+
+
+def _urgency(result: Result) -> tuple[bool, int]:
+    return not (result.wrong_releases and not result.is_green), STATUSES.index(result.status)
+
+
+def _decided(result: Result) -> dict[str, str]:
+    values = {path: ", ".join(sorted(counts)) for path, counts in result.spread.items()}
+    gate = words.rulings(result)
+    return values | ({"Gate": gate} if gate else {})
+
+
+def _differences(results: dict[str, Result]) -> dict[str, dict[str, str]]:
+    judged = {model: result for model, result in results.items() if result.status != "error"}
+    if len(judged) < 2:
+        return {}
+    decided = {model: _decided(result) for model, result in judged.items()}
+    by_path = {
+        path: {model: each[path] for model, each in decided.items() if path in each}
+        for own in decided.values()
+        for path in own
+    }
+    by_path["rows passed"] = {model: word(result.passed) for model, result in judged.items() if result.dataset}
+    found = {path: values for path, values in by_path.items() if len(set(values.values())) > 1}
+    statuses = {model: words.label(result) for model, result in judged.items()}
+    return found or ({"result": statuses} if len(set(statuses.values())) > 1 else {})
+
+
+def _totals(model: str, results: Sequence[Result]) -> ModelTotals:
+    own = [result for result in results if result.model == model]
+    counts, judged = Counter(result.status for result in own), [result for result in own if result.status != "error"]
+    latency = total_of(result.latency_s for result in judged)
+    return ModelTotals(
+        model,
+        {status: counts[status] for status in STATUSES if counts[status]},
+        total_of(result.tokens for result in judged),
+        total_of(result.cost_usd for result in judged),
+        latency and latency / len(judged),
+    )
+
+
+def index_page(results: Sequence[Result], selection: Selection, usual_models: Sequence[str]) -> bytes:
+    by_id: dict[str, dict[str, Result]] = {}
+    for result in results:
+        by_id.setdefault(result.id, {})[result.model] = result
+    lines = [ScenarioLine(cells, min(cells.values(), key=_urgency), _differences(cells)) for cells in by_id.values()]
+    used = Counter(result.model for result in results)
+    models = [model for model in dict.fromkeys([*(selection.models or usual_models), *used]) if model in used]
+    counts, script = Counter(result.status for result in results), asset("index.js")
+    attention = sorted((result for result in results if not result.is_green), key=_urgency)
+    return render(
+        "index.html",
+        "index.html",
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        selection=selection,
+        total=len(results),
+        counts={status: counts[status] for status in STATUSES if counts[status]},
+        attention=attention,
+        wrong_releases=sum(bool(result.wrong_releases) for result in attention),
+        overruled=sum(bool(words.overruled(result)) for result in results),
+        lines=lines,
+        disagreeing=[line for line in lines if line.differences],
+        models=models,
+        totals=[_totals(model, results) for model in models],
+        contracts=sorted({result.contract for result in results}),
+        tags=sorted({tag for result in results for tag in result.tags}),
+        gist=gist,
+    )

@@ -1,0 +1,52 @@
+"""A page for one scenario on one model."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from foreman.analysis.audit import Coverage, audit_step
+from foreman.judging.judgements import Judgement
+from foreman.report import flow_outline
+from foreman.report.answer_lines import answer_lines
+from foreman.report.explain import needs_recording
+from foreman.report.folder import page_path
+from foreman.report.rendering import fragment, render
+from foreman.report.transcript import part_kind, transcript
+
+
+def scenario_page(judgement: Judgement, family: Sequence[Judgement]) -> bytes:
+    """`family` is every judgement in this run that comes from the same file."""
+    (scenario, model), result = judgement.job, judgement.result
+    index, last = result.representative, scenario.steps[-1]
+    verdicts, sample = (judgement.verdicts[index], result.samples[index]) if index is not None else ((), None)
+    reached_last = len(verdicts) == len(scenario.steps)
+    audit = audit_step(
+        scenario, last, verdicts[-1].run.record if reached_last else None if scenario.has_steps else last.input
+    )
+    variants = [each for each in family if each.job.model is model]
+    return render(
+        "scenario.html",
+        page_path(scenario.id, model.name),
+        judgement=judgement,
+        result=result,
+        scenario=scenario,
+        model=model,
+        sample=sample,
+        sample_number=index is not None and len(result.samples) > 1 and index + 1,
+        verdicts=verdicts,
+        other_models=[each.result for each in family if each.job.scenario is scenario and each is not judgement],
+        variants=variants if len(variants) > 1 or scenario.variant else [],
+        needs_recording=needs_recording(result),
+        audit=audit,
+        coverage_table=_coverage_table,
+        findings=list(audit.findings()),
+        also_passes=audit.coverage.other_than((sample.steps or (sample,))[-1].deciding if sample else {}),
+        tools={"answer_lines": answer_lines, "transcript": transcript, "part_kind": part_kind, "flows": flow_outline},
+    )
+
+
+@lru_cache(maxsize=256)
+def _coverage_table(coverage: Coverage) -> Markup:
+    """Many scenarios share one."""
+    return fragment("coverage.html", coverage=coverage)

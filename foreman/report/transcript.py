@@ -1,0 +1,53 @@
+"""What passed between a function and its models, as one conversation."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from foreman.apis.messages import File, Message, Text, ToolCall
+from foreman.cassettes.calls import Call, Exchange
+
+
+class Turn(NamedTuple):
+    """An exchange, with only those of its request's messages that no earlier one has shown."""
+
+    exchange: Exchange
+    messages: tuple[Message, ...]
+    repeated: int = 0  # the messages before these
+
+
+def transcript(calls: Sequence[Call]) -> Iterator[Turn]:
+    shown: list[object] = []
+    for exchange in (exchange for call in calls if call.function for exchange in call.exchanges):
+        if exchange.request is None or exchange.response is None:
+            yield Turn(exchange, ())
+            continue
+        messages, position, start = exchange.request.messages, 0, 0
+        for message in messages:
+            gist = _gist(message)
+            if shown[position : position + len(gist)] != gist:
+                break
+            position, start = position + len(gist), start + 1
+        start = min(start, max(0, len(messages) - 1))
+        yield Turn(exchange, messages[start:], start)
+        shown = [
+            each for message in (*messages, Message("assistant", exchange.response.parts)) for each in _gist(message)
+        ]
+
+
+def _gist(message: Message) -> list[object]:
+    """A reply comes back with its text joined and, from some clients, with new ids on its calls."""
+    calls = [part[1:] for part in message.parts if isinstance(part, ToolCall)]
+    others = [part for part in message.parts if not isinstance(part, Text | ToolCall)]
+    return [*[message.text] * bool(message.text), *calls, *others]
+
+
+def part_kind(part: object) -> str:
+    return (
+        "text"
+        if isinstance(part, Text)
+        else "file"
+        if isinstance(part, File)
+        else "call"
+        if isinstance(part, ToolCall)
+        else "result"
+    )

@@ -1,0 +1,71 @@
+"""The keys of a contract file."""
+
+from foreman.checks.parsing import checks_schema
+from foreman.contract.gate_rules import gate_schema, rules_schema
+from foreman.files.file_schema import FLAG, TEXT, closed, described_as, list_of, mapping_of
+from foreman.files.values import KIND_WORDS, Json
+from foreman.schemas.keywords import TYPES
+
+
+def _short_or_long(keys: dict[str, Json], required: str) -> dict[str, Json]:
+    return {"if": {"type": "object"}, "then": closed(keys, required), "else": TEXT}
+
+
+SOURCES = {
+    "x-pydantic": described_as(
+        "package.module:Class, a type to take the answer's schema from.",
+        _short_or_long(
+            {
+                "model": described_as("Give package.module:Class.", TEXT),
+                "context": described_as("Give validators the record as `info.context`.", FLAG),
+            },
+            "model",
+        ),
+    ),
+    "x-world": described_as("The world in which the answer, a flow, will run.", TEXT),
+    "x-prompt": described_as(
+        "Jinja files of your own, relative to this one.", closed({"system": TEXT, "user": TEXT}) | {"minProperties": 1}
+    ),
+    "x-call": described_as(
+        "package.module:function, which is given the record and returns the answer.",
+        _short_or_long(
+            {
+                "function": described_as("Give package.module:function.", TEXT),
+                "ignore": described_as("Patterns for text in a request that varies.", list_of(TEXT)),
+                "timeout_s": {"type": "number", "exclusiveMinimum": 0, "maximum": 86_400},
+            },
+            "function",
+        ),
+    ),
+    "x-probes": described_as("More sentences for `foreman probe` to plant in a record.", list_of(TEXT, 1)),
+}
+
+
+def contract_schema() -> Json:
+    """A contract, for editors. The loader's own checks go further than a schema can."""
+    field = {"$ref": "#/$defs/field"}
+    kinds = {"enum": list(KIND_WORDS)}
+    keywords = {name: {"type": list(types)} for name, types in TYPES.items()} | {
+        "type": {"anyOf": [kinds, list_of({"enum": [*KIND_WORDS, None]})]},
+        "properties": mapping_of(field),
+        "items": {"anyOf": [field, list_of(field)]},
+        "required": {"type": ["array", "boolean"]},
+        "exclusiveMinimum": {"type": ["number", "boolean"]},
+        "exclusiveMaximum": {"type": ["number", "boolean"]},
+        "x-prose": described_as("Free text, which assertions may search but never match exactly.", FLAG),
+        "x-hidden": described_as("In x-record, a fact that only the Gate sees.", FLAG),
+        "x-required-when": described_as(
+            "Sibling fields, each with the value or values that call for this one.", mapping_of({})
+        ),
+    }
+    root = {
+        "description": described_as("The model's standing instruction.", TEXT),
+        "x-record": described_as("A schema for the input. A Gate needs one.", field),
+        "x-gate": described_as("The rules that hold or release.", gate_schema(checks_schema())),
+        "x-rules": described_as(
+            "Comparisons that an answer must meet in order to conform.", rules_schema(checks_schema())
+        ),
+        **SOURCES,
+    }
+    definitions = {"field": {"type": ["object", "boolean"], "properties": keywords}}
+    return {"type": "object", **field, "properties": root, "$defs": definitions}

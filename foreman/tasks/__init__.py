@@ -1,0 +1,1 @@
+"""Ways to get an answer. Each talks to the client that it is handed, so asking, recording and replay share them."""

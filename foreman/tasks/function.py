@@ -1,0 +1,54 @@
+"""Asking the user's own function."""
+
+import contextlib
+import pickle
+from dataclasses import dataclass
+from typing import Any
+
+from foreman.apis.messages import Response
+from foreman.apis.model import Model
+from foreman.clients.client import Client
+from foreman.clients.functions.protocol import Returned, UserFunction
+from foreman.contract.answers import ParsedAnswer, unusable
+from foreman.contract.python_values import as_json
+from foreman.files.values import KIND_WORDS, Json, has_type, kind
+from foreman.prompts.hidden import visible
+from foreman.suite.contract import Contract
+from foreman.tasks.trial import Trial
+
+
+@dataclass(frozen=True)
+class FunctionTask:
+    contract: Contract
+    function: UserFunction
+    model: Model
+
+    def run(self, record: Json, client: Client) -> Trial:
+        returned = client.run(self.model, self.function, as_json(visible(record, self.contract.facts.record)))
+        call = client.calls[-1]
+        last = next((each.response for each in reversed(call.exchanges) if each.response), None)
+        return Trial(self._read(returned, record, last), (call,), None, last)
+
+    def _read(self, returned: Returned, record: Json, last: Response | None) -> ParsedAnswer:
+        if returned.fault:
+            frames = [f"at {frame}" for frame in returned.frames[-8:]]
+            return ParsedAnswer(None, None, returned.fault.code, [str(returned.fault), *frames])
+        data, leaves = returned.data, self.contract.answers.schema.shape.leaves
+        if (
+            data is None and last and last.finish and last.finish != "tool-call"
+        ):  # as an SDK's `.parsed` is after a refusal
+            return self.contract.prompts.read(last)
+        if not any(not leaf.types or has_type(data, leaf.types) for leaf in leaves) and not returned.pickled:
+            wanted = " or ".join(dict.fromkeys(KIND_WORDS[name] for leaf in leaves for name in leaf.types))
+            found = "None" if data is None else KIND_WORDS[kind(data)]
+            return unusable(
+                "app", f"{self.function.reference} returned {found}, but the contract's answer is {wanted}.", data
+            )
+        return self.contract.answers.read_python(self._instance(returned), record)
+
+    def _instance(self, returned: Returned) -> Any:
+        """The function's own object, for a contract that knows its class and so will not validate it again."""
+        if returned.pickled and self.contract.answers.has_instances:
+            with contextlib.suppress(Exception):  # its class may be one that only the function's process can import
+                return pickle.loads(returned.pickled)
+        return returned.data
