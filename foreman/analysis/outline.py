@@ -8,6 +8,7 @@ from foreman.schemas.keywords import ANNOTATIONS
 from foreman.schemas.shape import Shape
 
 _DEEPEST = 12
+_WHOLE = ("pattern", "format", "multipleOf")  # a shape keeps only the first of several
 
 
 class Demand(NamedTuple):
@@ -34,6 +35,8 @@ def _demands(shape: Shape, place: str, required: bool, above: tuple[Shape, ...])
     keywords = {key: value for leaf in leaves[:1] for key, value in leaf.keywords.items() if key not in ANNOTATIONS}
     keywords |= {"x-required-when": shape.conditions} if shape.conditions else {}
     keywords |= {"rules": leaves[0].rules} if leaves and leaves[0].rules else {}
+    keywords |= {key: values for key in _WHOLE if len(values := [part[key] for part in shape.parts if key in part]) > 1}
+    keywords |= {"oneOf": True} if len(shape.leaves) > 1 and any("oneOf" in part for part in shape.parts) else {}
     types = frozenset(name for leaf in shape.leaves for name in leaf.types if all(each.types for each in shape.leaves))
     choices = None if shape.choices is None else frozenset(map(inline, shape.choices))
     yield place or "$", Demand(types, choices, required, all(leaf.closed for leaf in leaves), keywords)

@@ -95,7 +95,7 @@ def _gate_changes(project: Project, base: Base, old: Snapshot, new: Snapshot) ->
         before, after = (side.contracts[name].policy if name in side.contracts else None for side in (old, new))
         if before and after:
             if before.text != after.text:
-                from foreman.analysis.solver import compare_gates
+                from foreman.analysis.solver.gates import compare_gates
 
                 gate = project.contract(name).gate
                 yield compare_gates(name, (before, partial(base.releases, name)), (after, releases_of(gate)))

@@ -35,7 +35,11 @@ class NotJsonError(ValueError):
 
     def about(self, subject: str) -> str:
         """The message as a whole sentence."""
-        return f"In {subject}, {self.fault.message}" if self.fault.code == "repeated-key" else f"{subject.capitalize()} {self.fault.message}"
+        return (
+            f"In {subject}, {self.fault.message}"
+            if self.fault.code == "repeated-key"
+            else f"{subject.capitalize()} {self.fault.message}"
+        )
 
 
 def parse_json(text: str, name: str) -> Json:

@@ -29,6 +29,20 @@ def write_atomic(path: str | Path, content: bytes | Iterable[bytes], *, durable:
         raise
 
 
+def write_new(path: Path, content: bytes) -> None:
+    """Write a file that must not exist yet."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(exist_ok=False)
+    except OSError as error:
+        raise unwritable(path, error) from None
+    try:
+        write_atomic(path, content)
+    except ForemanError:
+        path.unlink()
+        raise
+
+
 def append_line(path: str, content: bytes) -> None:
     """Add whole lines to a file, and wait for the disk. A write that fails is taken back."""
     try:

@@ -1,6 +1,7 @@
 """An audit, for a terminal and as JSON."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from click import style
 
@@ -9,13 +10,20 @@ from foreman.files.values import Json, count, inline
 from foreman.report.documents import FORMAT
 from foreman.report.explain import one_line
 
+if TYPE_CHECKING:
+    from foreman.analysis.mutants import Mutant
 
-def audit_json(audits: Sequence[Audit], findings: Sequence[Finding]) -> Json:
+
+def audit_json(audits: Sequence[Audit], findings: Sequence[Finding], mutants: "Sequence[Mutant] | None") -> Json:
     return {
         "format": FORMAT,
         "scenarios": list(map(_scenario_json, audits)),
         "findings": [each._asdict() for each in findings],
-    }
+    } | ({} if mutants is None else {"mutants": list(map(_mutant_json, mutants))})
+
+
+def _mutant_json(mutant: "Mutant") -> Json:
+    return mutant._asdict() | {"contract": mutant.contract.name, "example": mutant.example and mutant.example._asdict()}
 
 
 def _scenario_json(audit: Audit) -> Json:
@@ -39,7 +47,9 @@ def _scenario_json(audit: Audit) -> Json:
     }
 
 
-def audit_lines(audits: Sequence[Audit], findings: Sequence[Finding]) -> Iterator[str]:
+def audit_lines(
+    audits: Sequence[Audit], findings: Sequence[Finding], mutants: "Sequence[Mutant] | None"
+) -> Iterator[str]:
     for audit in audits:
         yield style(
             one_line(f"{audit.scenario.id}, step {audit.step.name}" if audit.step.name else audit.scenario.id),
@@ -53,6 +63,12 @@ def audit_lines(audits: Sequence[Audit], findings: Sequence[Finding]) -> Iterato
         f"{count(len({each.scenario.id for each in audits}), 'scenario')} audited, {count(len(findings), 'finding')}",
         bold=True,
     )
+    if mutants is not None:
+        survivors = [each for each in mutants if not each.caught]
+        for each in survivors:
+            yield f"{style('survived', fg='yellow')}  {one_line(f'{each.contract.file}, {each.rule}: {each.change}')}"
+        advice = " `--write` writes a scenario for each." * bool(survivors)
+        yield style(f"{count(len(mutants), 'mutant')}, {len(survivors):,} survived.", bold=True) + advice
 
 
 def _scenario_lines(audit: Audit) -> Iterator[tuple[str, str]]:

@@ -81,7 +81,8 @@ def rulings(result: Result) -> str | None:
 
 
 def overruled(result: Result) -> int:
-    return sum(each.agrees is False for each in result.rulings)
+    """A given answer is no model's, so none is overruled."""
+    return sum(each.agrees is False for each in result.rulings) if result.cassette else 0
 
 
 def agreements(result: Result) -> str:

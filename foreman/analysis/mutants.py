@@ -1,0 +1,128 @@
+"""Breaking a Gate in small ways, to see whether the suite notices."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from typing import NamedTuple
+
+from foreman.analysis.policy import Example, Policy, releases_of
+from foreman.analysis.solver.gates import compare_gates
+from foreman.checks.assertions import Check
+from foreman.checks.comparison import as_decimal, is_among, is_date_alone, parse_moment
+from foreman.checks.operands import FactOperand
+from foreman.checks.operators import OPERATORS
+from foreman.contract.gate import Gate, Rule
+from foreman.files.values import Json, is_number
+from foreman.judging.judgements import Judgement
+from foreman.judging.replay import replay
+from foreman.suite.contract import Contract
+from foreman.suite.project import Project
+from foreman.suite.selection import Job
+
+_OPPOSITES = {"is_true": "is_false", "is_false": "is_true", "present": "absent", "absent": "present"}
+_INCLUSION = {"gt": "gte", "gte": "gt", "lt": "lte", "lte": "lt"}
+_OTHER_VALUES = 3
+
+
+class Mutant(NamedTuple):
+    contract: Contract
+    rule: str
+    change: str
+    caught: bool
+    example: Example | None  # on which it and the Gate differ, if the solver found one
+
+
+def mutants(project: Project, contract: Contract, judgements: Sequence[Judgement]) -> Iterator[Mutant]:
+    """Those that are proved the same as the Gate are left out. Only a result that is green can catch one."""
+    gate = contract.gate
+    watching = [
+        each
+        for each in judgements
+        if each.result.is_green and any(step.contract is contract for step in each.job.scenario.steps)
+    ]
+    for rule, change, broken in mutations(gate):
+        found = compare_gates(
+            contract.name, (Policy.of(gate), releases_of(gate)), (Policy.of(broken), releases_of(broken))
+        )
+        if found.change != "same":
+            caught = any(_catches(project, each, contract, broken) for each in watching)
+            yield Mutant(contract, rule.name, change, caught, found.released or found.held)
+
+
+def _catches(project: Project, judgement: Judgement, contract: Contract, broken: Gate) -> bool:
+    scenario, model = judgement.job
+    verdicts = [each for sample in judgement.verdicts for each in sample if each.run.step.contract is contract]
+    if not scenario.dataset:  # most results do not change, which the Gate alone can tell
+        decisions = [
+            (each.decision, broken.decide_conformed(each.run.record, each.run.trial.output.judged, each.violations))
+            for each in verdicts
+        ]
+        if all(
+            old and (old.decision, old.rule, old.unknown) == (new.decision, new.rule, new.unknown)
+            for old, new in decisions
+        ):
+            return False
+    mutated = replace(contract, optional_gate=broken)
+    steps = tuple(replace(step, contract=mutated) if step.contract is contract else step for step in scenario.steps)
+    return not replay(Job(replace(scenario, steps=steps), model), project).result.is_green
+
+
+def mutations(gate: Gate) -> Iterator[tuple[Rule, str, Gate]]:
+    for rule in gate.rules:
+        yield rule, "drop the rule", _with(gate, rule, ())
+        for check in rule.checks:
+            others = tuple(each for each in rule.checks if each is not check)
+            if others:
+                yield rule, f"drop '{check}'", _with(gate, rule, others)
+            for changed in _changed(check):
+                checks = tuple(changed if each is check else each for each in rule.checks)
+                yield rule, f"change '{check}' to '{changed.demand}'", _with(gate, rule, checks)
+
+
+def _with(gate: Gate, rule: Rule, checks: tuple[Check, ...]) -> Gate:
+    """With no checks, the rule is dropped."""
+    rules = [
+        replace(each, checks=checks) if each is rule else each for each in gate.rules if checks or each is not rule
+    ]
+    holds, releases = (tuple(each for each in rules if each.effect == effect) for effect in ("hold", "release"))
+    return replace(gate, holds=holds, releases=releases)
+
+
+def _changed(check: Check) -> Iterator[Check]:
+    name, operand = check.op.name, check.operand
+    if other := _OPPOSITES.get(name) or _INCLUSION.get(name):
+        yield replace(check, op=OPERATORS[other])
+    if check.op.takes in ("bound", "count"):
+        yield from (replace(check, operand=moved) for step in (1, -1) if (moved := _moved(operand, step)) is not None)
+    elif check.op.takes in ("value", "item") and not check.facts:
+        choices = (check.path.path_type.item() if check.op.takes == "item" else check.path.path_type).choices or ()
+        others = [each for each in choices if each is not None and not is_among(each, [operand])] or [
+            _moved(operand, 1)
+        ]
+        yield from (replace(check, operand=each) for each in others[:_OTHER_VALUES] if each is not None)
+    elif isinstance(operand, list) and check.op.takes in ("values", "words"):
+        for index in range(len(operand) if len(operand) > 1 else 0):
+            yield replace(check, operand=operand[:index] + operand[index + 1 :])
+        unlisted = [
+            each for each in check.path.path_type.choices or () if each is not None and not is_among(each, operand)
+        ]
+        yield from (
+            replace(check, operand=[*operand, each]) for each in unlisted[:_OTHER_VALUES] if check.op.takes == "values"
+        )
+
+
+def _moved(operand: Json, step: int) -> Json:
+    """By one in its last place, or by a day. None if it cannot be moved."""
+    if isinstance(operand, FactOperand):
+        name, terms = "plus_days" if operand.is_moment else "plus", dict(operand.arithmetic)
+        moved = _moved(terms.get(name, 0), step) if not isinstance(terms.get(name), FactOperand) else None
+        return None if moved is None else replace(operand, arithmetic=tuple((terms | {name: moved}).items()))
+    if isinstance(operand, float) and not operand.is_integer():
+        exact = as_decimal(operand)
+        return float(exact + as_decimal(step).scaleb(int(exact.as_tuple().exponent)))
+    if is_number(operand):
+        return operand + step
+    if (when := parse_moment(operand)) is None or not 1 < when.year < 9999:
+        return None
+    when += timedelta(days=step)
+    return (when.date() if is_date_alone(operand) else when).isoformat()
