@@ -12,7 +12,11 @@ from tests.shop import Shop  # noqa: E402
 @pytest.fixture(autouse=True)
 def no_live_calls(monkeypatch):
     """No test sees a real key, and none can reach beyond this machine."""
-    for name in [name for name in os.environ if name.startswith(("OPENAI_", "GOOGLE_", "GEMINI_", "FOREMAN_"))]:
+    for name in [
+        name
+        for name in os.environ
+        if name.startswith(("OPENAI_", "GOOGLE_", "GEMINI_", "ANTHROPIC_", "AZURE_", "FOREMAN_"))
+    ]:
         monkeypatch.delenv(name)
     resolve = socket.getaddrinfo
 

@@ -1,6 +1,8 @@
 """Anthropic's Messages API."""
 
-from foreman.apis.lowering import SchemaDialect
+import re
+
+from foreman.apis.lowering import Looseness, SchemaDialect
 from foreman.apis.messages import (
     CachedTokens,
     File,
@@ -32,13 +34,18 @@ from foreman.apis.protocol import (
 )
 from foreman.files.values import Json, merge
 
+# From the schema rules in Anthropic's docs on structured outputs. The two counts are those in its API's errors.
 DIALECT = SchemaDialect(
     name="Anthropic",
     bounds=frozenset(("format", "pattern", "minItems")),
     strict=True,
-    plain_enums=False,
+    plain_enums=True,
     tuples=False,
     required_cycles=True,
+    cycles=False,
+    largest_min_items=1,
+    refused_patterns=re.compile(r"\(\?<?[=!]|\\[1-9kbB]"),
+    looseness=Looseness(optional=24, unions=16),
 )
 DEFAULT_MAX_TOKENS = 8192  # the API has no default (anthropic's message_create_params.py)
 # The stop reasons of anthropic's types/message.py that are not a normal end.

@@ -4,12 +4,15 @@ Whatever is left out here is still stated in the instruction and enforced when t
 part of every fingerprint: a change to it needs a new `prompt_format`.
 """
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
+from foreman.apis.pairs import KEY, VALUE
 from foreman.files.errors import InvalidFileError
 from foreman.files.values import Json, dotted, has_type, word
+from foreman.schemas.defaults import FieldSet
 from foreman.schemas.keywords import NUMBERS
 from foreman.schemas.shape import Shape
 
@@ -18,9 +21,8 @@ Node: TypeAlias = dict[str, Json]
 WRAPPER = "value"
 _SCALARS = ("string", "number", "boolean", "null")
 _BOUNDS = {"string": ("format", "pattern"), "integer": NUMBERS, "number": NUMBERS, "array": ("minItems", "maxItems")}
-# Every dialect takes these formats, so the instruction need not state them.
+# Every dialect takes these formats.
 POSTED_FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
-_FANCY_PATTERN = re.compile(r"\(\?<?[=!]|\\[1-9k]")
 
 
 class Sizes(NamedTuple):
@@ -31,15 +33,51 @@ class Sizes(NamedTuple):
     long_enum: tuple[int, int]  # an enum of more values than this may have only so many characters
 
 
+class Looseness(NamedTuple):
+    """How many fields may be left out, and how many may have several types."""
+
+    optional: int
+    unions: int
+
+
 @dataclass(frozen=True)
 class SchemaDialect:
     name: str
     bounds: frozenset[str]
-    strict: bool  # every field is listed as required, and every object is closed
+    strict: bool  # every object is closed, and without `looseness` every field is listed as required
     plain_enums: bool  # an enum holds only text or numbers
     tuples: bool
     required_cycles: bool
+    cycles: bool = True
+    largest_min_items: float = math.inf
+    refused_patterns: re.Pattern[str] = re.compile(r"\(\?<?[=!]|\\[1-9k]")
     sizes: Sizes | None = None
+    looseness: Looseness | None = None
+
+
+class Style(NamedTuple):
+    """What differs between prompt formats. The defaults are format 1's."""
+
+    always_written: FieldSet = frozenset()
+    pairs_in_unions: bool = False  # else a free mapping is left out of a union that has another option
+    exact: bool = False  # leave out what a hosted strict mode refuses, though a local server takes it
+
+
+class Lowered(NamedTuple):
+    json: Json
+    wrapped: bool
+    mappings: frozenset[Shape]  # those that travel as pairs
+
+
+# Under `output = "json"` no provider reads the schema, so no provider's rules bind it.
+IN_INSTRUCTION = SchemaDialect(
+    name="a model in JSON mode",
+    bounds=frozenset(key for keys in _BOUNDS.values() for key in keys),
+    strict=False,
+    plain_enums=False,
+    tuples=True,
+    required_cycles=True,
+)
 
 
 def is_wrapped(shape: Shape) -> bool:
@@ -47,22 +85,25 @@ def is_wrapped(shape: Shape) -> bool:
     return shape.types != ("object",) or shape.enum is not None
 
 
-def lower(shape: Shape, dialect: SchemaDialect) -> Json:
-    lowering = _Lowering(dialect)
-    if is_wrapped(shape):
-        value = lowering.schema(shape, (), described=False)
-        root = {"type": "object", "properties": {WRAPPER: value}, "required": [WRAPPER], "additionalProperties": False}
+def lower(shape: Shape, dialect: SchemaDialect, style: Style) -> Lowered:
+    lowering = _Lowering(dialect, style)
+    if wrapped := is_wrapped(shape) or lowering.is_free(shape):
+        root = _closed({WRAPPER: lowering.schema(shape, (), described=False)})
     else:
         root = lowering.joined(lowering.forms(shape, ()))
     lowering.define_all()
     if dialect.sizes:
         lowering.fit(shape, dialect.sizes)
-    return root | ({"$defs": lowering.defs} if lowering.defs else {})
+    return Lowered(root | ({"$defs": lowering.defs} if lowering.defs else {}), wrapped, frozenset(lowering.mappings))
 
 
 class _Lowering:
-    def __init__(self, dialect: SchemaDialect) -> None:
+    def __init__(self, dialect: SchemaDialect, style: Style) -> None:
         self.dialect = dialect
+        self.style = style
+        self.mappings: set[Shape] = set()
+        self.optional_fields = 0
+        self.unions = 0
         self.names: dict[Shape, str] = {}
         self.pending: list[tuple[Shape, tuple[str, ...]]] = []
         self.defs: dict[str, Node] = {}
@@ -82,6 +123,10 @@ class _Lowering:
     ) -> Node:
         forms = self.use(shape, at) if shape else [{"type": name} for name in _SCALARS]
         node = self.joined([*forms, *[{"type": "null"}] * optional])
+        self.unions += "anyOf" in node or isinstance(node.get("type"), list)
+        if shape and (loose := self.dialect.looseness) and self.unions > loose.unions:
+            found = f"is past the limits of {loose.optional} optional fields and {loose.unions} of several types"
+            raise self.error(shape, at, found, 'Make more fields required, or set `output = "json"` for this model.')
         if described and shape and shape.note("description") and "$ref" not in node:
             node["description"] = shape.note("description")
         return node
@@ -89,6 +134,10 @@ class _Lowering:
     def use(self, shape: Shape, at: tuple[str, ...]) -> list[Node]:
         if not shape.recursive:
             return self.forms(shape, at)
+        if not self.dialect.cycles:
+            raise self.error(
+                shape, at, "holds itself", 'Give it a fixed depth, or set `output = "json"` for this model.'
+            )
         if shape not in self.names:
             self.names[shape] = f"node{len(self.names) + 1}"
             self.pending.append((shape, at))
@@ -100,12 +149,15 @@ class _Lowering:
             raise self.error(shape, at, "can never have a value", "Mend the schemas that contradict each other.")
         if shape.choices is not None and not any(isinstance(value, dict | list) for value in shape.choices):
             return self.enum_forms(shape, shape.choices)
+        has_list = any("array" in leaf.types for leaf in shape.leaves)
+        keeps_mappings = self.style.pairs_in_unions and not has_list  # pairs could not be told from a list
         if shape.options:
             options = [option for option in shape.options if not self.is_free(option) or option.types != ("object",)]
-            options = options if any(option.non_null_options for option in options) else shape.options
+            if keeps_mappings or not any(option.non_null_options for option in options):
+                options = shape.options
             return [form for option in options for form in self.use(option, at)]
         types = shape.types or _SCALARS
-        if self.is_free(shape) and set(types) - {"object", "null"}:
+        if self.is_free(shape) and set(types) - {"object", "null"} and not keeps_mappings:
             types = tuple(name for name in types if name != "object")
         return [self.typed(shape, name, at) for name in types]
 
@@ -115,42 +167,73 @@ class _Lowering:
         for name in (name for name in types if name != "integer" or "number" not in types):
             own = [value for value in values if has_type(value, [name])]
             whole = name == "null" or (name == "boolean" and (len(own) == 2 or self.dialect.plain_enums))
+            # OpenAI's strict mode answers 400 to these in an enum (openai-python#2133).
+            whole |= self.is_exact and name == "string" and any('"' in text or "\n" in text for text in own)
             forms.append({"type": name} if whole else {"type": name, "enum": own})
         return forms
+
+    @property
+    def is_exact(self) -> bool:
+        return self.style.exact and self.dialect.strict
 
     def is_free(self, shape: Shape) -> bool:
         """Whether this is a mapping with keys of the model's choosing, in a dialect that has no such thing."""
         return self.dialect.strict and "object" in shape.types and not shape.fields and not shape.closed
 
     def typed(self, shape: Shape, name: str, at: tuple[str, ...]) -> Node:
+        if name == "object" and self.is_free(shape):
+            return self.pairs(shape, at)
         node: Node = {"type": name}
         if name == "object":
             node |= self.object(shape, at)
         elif name == "array":
             node |= self.array(shape, at)
         for key in _BOUNDS.get(name, ()):
-            if key in shape.keywords and key in self.dialect.bounds and _is_supported(key, shape.keywords[key]):
+            if key in shape.keywords and key in self.dialect.bounds and self.is_supported(key, shape.keywords[key]):
                 node[key] = shape.keywords[key]
         return node
 
-    def object(self, shape: Shape, at: tuple[str, ...]) -> Node:
-        if self.is_free(shape):
-            way_out = "Declare its `properties`, or make it a list of name/value pairs."
-            raise self.error(shape, at, "is a mapping with free keys", way_out)
+    def is_supported(self, key: str, value: Json) -> bool:
+        if key == "pattern":
+            return not self.dialect.refused_patterns.search(value)
+        if key == "minItems":
+            return bool(value <= self.dialect.largest_min_items)
+        return key != "format" or value in POSTED_FORMATS
+
+    def descend(self, shape: Shape, at: tuple[str, ...]) -> None:
         self.level += 1
         if (sizes := self.dialect.sizes) and self.level > sizes.levels:
             raise self.error(shape, at, f"is nested more than {sizes.levels} levels deep", "Flatten the contract.")
-        fields = {
-            name: self.schema(field, (*at, name), optional=name not in shape.required)
-            for name, field in shape.fields.items()
-            if not field.impossible or name in shape.required
-        }
+
+    def pairs(self, shape: Shape, at: tuple[str, ...]) -> Node:
+        self.mappings.add(shape)
+        if shape.others and shape.others.impossible:
+            return {"type": "array", "items": _closed({})}
+        self.descend(shape, at)
+        pair = _closed({KEY: {"type": "string"}, VALUE: self.schema(shape.others, (*at, "*"))})
+        self.level -= 1
+        self.field_names += (KEY, VALUE)
+        return {"type": "array", "items": pair}
+
+    def object(self, shape: Shape, at: tuple[str, ...]) -> Node:
+        self.descend(shape, at)
+        fields, required = {}, []
+        for name, field in shape.fields.items():
+            if field.impossible and name not in shape.required:
+                continue
+            needed = name in shape.required or (shape, name) in self.style.always_written
+            loose = self.dialect.looseness
+            if not needed and loose and self.optional_fields < loose.optional:
+                self.optional_fields += 1
+                fields[name] = self.schema(_without_null(field), (*at, name))
+                continue
+            fields[name] = self.schema(field, (*at, name), optional=not needed)
+            required += [name] * (needed or self.dialect.strict)
         others = self.schema(shape.others, (*at, "*")) if shape.others and not self.dialect.strict else None
         self.level -= 1
         self.field_names += fields
-        if not fields and not shape.closed:
+        if not fields and not shape.closed and not self.is_exact:
             return {"additionalProperties": others} if others else {}
-        required = [name for name in fields if self.dialect.strict or name in shape.required]
         if self.defining and not self.dialect.required_cycles:
             required = [name for name in required if not _refers(fields[name])]
         return {"properties": fields, "required": required, "additionalProperties": others or False}
@@ -204,8 +287,16 @@ class _Lowering:
         return shape.location.error(f"{subject} {found}, so it cannot be posted to {self.dialect.name}. {way_out}")
 
 
-def _is_supported(key: str, value: Json) -> bool:
-    return value in POSTED_FORMATS if key == "format" else key != "pattern" or not _FANCY_PATTERN.search(value)
+def _closed(fields: dict[str, Node]) -> Node:
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+
+def _without_null(field: Shape) -> Shape:
+    """A field that may be left out needs no null, which would count as a second type."""
+    if len(field.non_null_options) != 1 or not field.options:
+        return field
+    only = field.non_null_options[0]
+    return only if only.recursive else replace(only, keywords=only.keywords | field.keywords)
 
 
 def _refers(node: Node) -> bool:

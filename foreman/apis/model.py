@@ -1,6 +1,7 @@
 """A model as the settings name it."""
 
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from foreman.apis import APIS
 from foreman.apis.protocol import Api, Generation
@@ -35,6 +36,11 @@ class Model(Generation):
     @property
     def protocol(self) -> Api:
         return protocol_of(self.provider, self.api)
+
+    @property
+    def is_hosted(self) -> bool:
+        """Whether the provider's own service answers, and not a server that only speaks its protocol."""
+        return self.provider != "openai" or urlsplit(self.base_url or "//api.openai.com").hostname == "api.openai.com"
 
 
 def protocol_of(provider: str, api: str | None = None) -> Api:

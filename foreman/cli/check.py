@@ -75,7 +75,7 @@ def _unreached_problems(
             yield (contract.document.root / "x-call").problem(str(fault))
         for model in () if contract in tested or contract.function else models:
             try:
-                contract.prompts.output(model.protocol.dialect)
+                contract.prompts.output(model)
             except InvalidFileError as error:
                 yield from error.problems
 

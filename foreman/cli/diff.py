@@ -1,4 +1,3 @@
-import os
 from collections.abc import Iterator
 from functools import partial
 
@@ -14,7 +13,6 @@ from foreman.files.errors import ForemanError
 from foreman.history import Base, project_at
 from foreman.judging.results import Result
 from foreman.report.diffs import diff_json, diff_lines, diff_markdown, diff_page
-from foreman.report.folder import ReportFolder
 from foreman.suite.project import Project
 from foreman.suite.selection import Selection
 
@@ -59,12 +57,7 @@ def diff(
     else:
         shell.print_raw(diff_markdown(found) if markdown else diff_lines(found))
     if not (no_report or as_json):
-        try:
-            ReportFolder(project.settings).write(_PAGE, diff_page(found, _PAGE))
-        except ForemanError as error:  # the comparison has been made, and its exit status must stand
-            shell.warn(f"The page was not written. {error}")
-        else:
-            shell.warn(f"Page: {os.path.relpath(project.settings.reports / _PAGE)}")
+        shell.write_page(project.settings, _PAGE, diff_page(found, _PAGE))
     objections = {kind: list(dict.fromkeys(found.objections(kind))) for kind in fail_on}
     for kind, reasons in objections.items():
         if reasons:

@@ -53,7 +53,7 @@ def record(
     selected = select(project, replace(selection, splits_rows=True))
     plans = list(Planner(project, selected, everything=everything, shard=selection.shard).plans())
     if dry_run:
-        _show_plan(plans, max_calls, as_json)
+        show_plan(plans, max_calls, as_json)
         return 0
     from foreman.recording import recorder
 
@@ -129,7 +129,7 @@ def _progress(total: int) -> Iterator[Callable[["CallEnded"], None]]:
         yield on_call
 
 
-def _show_plan(plans: Sequence[Plan], max_calls: int | None, as_json: bool) -> None:
+def show_plan(plans: Sequence[Plan], max_calls: int | None, as_json: bool) -> None:
     entries: list[dict[str, Any]] = []
     for plan in plans:
         tokens, cost = plan.estimate()

@@ -6,12 +6,15 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
 from foreman.files.errors import ForemanError, InvalidFileError, Problem
 from foreman.files.values import Json, count, printable
+
+if TYPE_CHECKING:
+    from foreman.suite.settings import Settings
 
 EXIT_FAILED, EXIT_INVALID, EXIT_INTERRUPTED = 1, 2, 130
 
@@ -126,3 +129,15 @@ def model_option(purpose: str = "Use this model in place of default_models; repe
     return click.option(
         "--model", "models", multiple=True, metavar="NAME", shell_complete=complete_models, help=purpose
     )
+
+
+def write_page(settings: "Settings", name: str, content: bytes) -> None:
+    """The work that the page shows has been done, so its exit status stands even if the page cannot be written."""
+    from foreman.report.folder import ReportFolder
+
+    try:
+        ReportFolder(settings).write(name, content)
+    except ForemanError as error:
+        warn(f"The page was not written. {error}")
+    else:
+        warn(f"Page: {os.path.relpath(settings.reports / name)}")

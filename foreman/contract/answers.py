@@ -1,6 +1,7 @@
 """Which answers conform, and the value that is judged when one does."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from foreman.contract.conformance_rules import ConformanceRule
@@ -31,7 +32,13 @@ class AnswerValidator:
 
     schema: Schema
     rules: tuple[ConformanceRule, ...] = field(default=(), kw_only=True)
+    null_is_meant: bool = field(default=False, kw_only=True)
     has_instances: ClassVar[bool] = False
+
+    @cached_property
+    def meaning_null(self) -> "AnswerValidator":
+        """For a prompt that asks for each field with a default, so that null there is a choice."""
+        return replace(self, null_is_meant=True) if self.has_instances else self
 
     @property
     def judged_shape(self) -> Shape | None:

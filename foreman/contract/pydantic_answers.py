@@ -75,7 +75,7 @@ class PydanticAnswers(AnswerValidator):
         return "\n".join([*defaults, *map(_source, filter(None, callables)), *sorted(set(settings))])
 
     def validate(self, answer: Json, record: Json) -> ParsedAnswer:
-        nulls_dropped, nulls_filled, _ = self.schema.null_forms(answer)
+        nulls_dropped, nulls_filled, _ = self.schema.null_forms(answer, null_is_meant=self.null_is_meant)
         if found := self.schema.violations(nulls_dropped):  # which rules out any coercion of JSON's types
             return conforming(answer, nulls_filled, found, nulls_dropped)
         try:

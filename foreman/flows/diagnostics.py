@@ -22,13 +22,8 @@ class Diagnostic(NamedTuple):
         return f"{self.message} (Hint: {self.hint})" if self.hint else self.message
 
     def to_json(self) -> Json:
-        return {
-            "severity": "error",
-            "code": self.code,
-            "path": self.pointer,
-            "message": self.message,
-            "hint": self.hint,
-        }
+        found = {"severity": "error", "code": self.code, "path": self.pointer, "message": self.message}
+        return found | ({"hint": self.hint} if self.hint else {})
 
 
 class Diagnostics(list[Diagnostic]):

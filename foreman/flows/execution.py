@@ -1,6 +1,6 @@
 """Running a valid flow in a building, and the trace that it leaves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from foreman.files.values import Json, compact
 from foreman.flows.building import Building
@@ -8,6 +8,7 @@ from foreman.flows.diagnostics import Diagnostic
 from foreman.flows.expressions import StepError, evaluate, holds
 
 MAX_EXECUTED = 500
+MAX_TRACED = 2**20  # characters of input and output, in one run
 TRACE_LEVELS = ("none", "summary", "full")
 _SUMMARY_WIDTH = 80
 
@@ -22,6 +23,7 @@ class FlowRun:
     steps: list[Json] | None = None  # None when nothing ran
     output: Json = None
     diagnostics: tuple[Diagnostic, ...] = ()
+    loop_decisions: dict[str, list[Json]] = field(default_factory=dict)  # by the id of a loop in the trace
 
     def to_json(self, run_id: str, level: str = "full") -> Json:
         reply = {"run_id": run_id, "outcome": self.outcome}
@@ -46,12 +48,11 @@ def execute(flow: Json, building: Building, given: dict[str, Json]) -> FlowRun:
     scope = {"input": inputs, "steps": execution.finished, "world": building.surroundings}
     try:
         execution.steps(flow["steps"], scope, "")
-        output = {key: evaluate(expression, scope) for key, expression in (flow.get("output") or {}).items()}
+        output = {key: execution.value(expression, scope) for key, expression in (flow.get("output") or {}).items()}
     except StepError as error:
-        return FlowRun(
-            outcome("partial", {"code": error.code, "message": str(error), "step": execution.failed}), execution.trace
-        )
-    return FlowRun(outcome(), execution.trace, output or None)
+        failure = outcome("partial", {"code": error.code, "message": str(error), "step": execution.failed})
+        return FlowRun(failure, execution.trace, loop_decisions=execution.loop_decisions)
+    return FlowRun(outcome(), execution.trace, output or None, loop_decisions=execution.loop_decisions)
 
 
 class _Execution:
@@ -60,6 +61,17 @@ class _Execution:
         self.trace: list[Json] = []
         self.finished: dict[str, Json] = {}
         self.failed: str | None = None
+        self.loop_decisions: dict[str, list[Json]] = {}
+        self.traced = 0
+
+    def value(self, expression: Json, scope: dict[str, Json]) -> Json:
+        return self.counted(evaluate(expression, scope))
+
+    def counted(self, value: Json) -> Json:
+        self.traced += len(compact(value))
+        if self.traced > MAX_TRACED:
+            raise StepError("constraint", f"The run reached the limit of {MAX_TRACED:,} characters of values.")
+        return value
 
     def steps(self, steps: list[Json], scope: dict[str, Json], suffix: str) -> None:
         for step in steps:
@@ -78,24 +90,27 @@ class _Execution:
     def step(self, step: Json, entry: dict[str, Json], scope: dict[str, Json], suffix: str) -> Json:
         if step["do"] == "branch":
             took = "then" if holds(step["when"], scope) else "else"
-            because = f"{compact(step['when'])} → {compact(took == 'then')}"
+            because = f"{compact(self.counted(step['when']))} → {compact(took == 'then')}"
             entry |= {"outcome": outcome(), "decisions": [{"at": entry["id"], "took": took, "because": because}]}
             self.steps(step.get(took) or [], scope, suffix)
             return {"took": took}
         if step["do"] == "for_each":
             devices = self.building.world.tagged(step["in"]["devices"])
             entry |= {"output": {"iterations": len(devices)}, "outcome": outcome()}
+            decisions = self.loop_decisions[entry["id"]] = []
             for number, device in enumerate(devices, 1):
+                decisions.append({"at": entry["id"], "took": "iterate", "because": f"{device.id} has the tag"})
                 self.steps(
                     step["steps"],
                     scope | {"item": device.id, step.get("as") or "item": device.id},
                     f"{suffix}#{number}",
                 )
+            decisions.append({"at": entry["id"], "took": "exit", "because": "no other device has the tag"})
         elif step["do"] == "set":
-            entry |= {"output": evaluate(step["value"], scope), "outcome": outcome()}
+            entry |= {"output": self.value(step["value"], scope), "outcome": outcome()}
         else:
             entry["calls"] = device = evaluate(step["device"], scope)
-            arguments = {key: evaluate(value, scope) for key, value in (step.get("with") or {}).items()}
+            arguments = {key: self.value(value, scope) for key, value in (step.get("with") or {}).items()}
             entry["input"] = {"action": step["action"], **arguments}
             entry |= {"output": self.building.call(device, step["action"], arguments), "outcome": outcome()}
         return entry["output"]

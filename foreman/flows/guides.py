@@ -10,7 +10,7 @@ _GUIDES = {
     "running": (
         "Validating, running and tracing",
         "reference",
-        ["diagnostics", "plan", "outcomes", "traces", "limits"],
+        ["diagnostics", "plan", "outcomes", "traces", "limits", "closed-sets"],
     ),
     "examples": ("Flows to start from", "examples", ["event", "schedule", "loop", "input"]),
 }

@@ -3,26 +3,27 @@
 from typing import Any
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
+from pydantic import ValidationError
 
+from foreman.files.errors import suggest
 from foreman.files.values import compact
-from foreman.flows.tools import TOOLS, ToolDispatcher
+from foreman.flows.tools import TOOLS, Tool, ToolDispatcher
 from foreman.flows.world import World
 
 
 def serve(world: World, version: str) -> None:
-    dispatcher = ToolDispatcher(world)
+    dispatcher = ToolDispatcher(world, ignores_unknown_members=True)
 
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
-        tools = [
-            types.Tool(name=name, description=tool.description, input_schema=tool.form.schema)
-            for name, tool in TOOLS.items()
-        ]
-        return types.ListToolsResult(tools=tools)
+        return types.ListToolsResult(tools=[_declared(name, tool) for name, tool in TOOLS.items()])
 
     async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in TOOLS:
+            raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name!r}. {suggest(params.name, TOOLS)}")
         try:
             reply = dispatcher.call(params.name, params.arguments)
         except Exception as error:  # one call's fault must not end the client's session
@@ -30,17 +31,40 @@ def serve(world: World, version: str) -> None:
         text = types.TextContent(type="text", text=compact(reply))
         return types.CallToolResult(content=[text], structured_content=reply, is_error="error" in reply)
 
-    instructions = f"A simulated world, {world.name}. Call pilotage_manifest, then read the guide `language`."
+    instructions = f"A simulated world, {world.name}, that speaks Pilotage 1.1. Call pilotage_manifest first."
     server = Server(
-        "foreman-world",
-        version=version,
-        instructions=instructions,
-        on_list_tools=list_tools,
-        on_call_tool=call_tool,
+        "foreman-world", version=version, instructions=instructions, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+    anyio.run(_run, server)
+
+
+def _declared(name: str, tool: Tool) -> types.Tool:
+    members = {key: {"type": kind} for key, kind in (tool.replies | {"error": "object"}).items()}
+    return types.Tool(
+        name=name,
+        description=tool.description,
+        input_schema={key: value for key, value in tool.form.schema.items() if key != "additionalProperties"},
+        output_schema={"type": "object", "properties": members},
+        annotations=types.ToolAnnotations(
+            read_only_hint=not tool.changes_the_world, destructive_hint=tool.changes_the_world, open_world_hint=False
+        ),
     )
 
-    async def run() -> None:
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
 
-    anyio.run(run)
+async def _run(server: Server[Any]) -> None:
+    """The SDK drops a line that it cannot read, and JSON-RPC wants it answered."""
+    passed_on, readable = anyio.create_memory_object_stream[SessionMessage | Exception]()
+    async with stdio_server() as (incoming, outgoing), anyio.create_task_group() as tasks:
+        tasks.start_soon(server.run, readable, outgoing, server.create_initialization_options())
+        async with passed_on:
+            async for message in incoming:
+                if isinstance(message, Exception):
+                    await outgoing.send(SessionMessage(_unreadable(message)))
+                else:
+                    await passed_on.send(message)
+
+
+def _unreadable(error: Exception) -> types.JSONRPCError:
+    is_json = isinstance(error, ValidationError) and error.errors()[0]["type"] != "json_invalid"
+    code, words = (types.INVALID_REQUEST, "no JSON-RPC message") if is_json else (types.PARSE_ERROR, "not JSON")
+    return types.JSONRPCError(jsonrpc="2.0", id=None, error=types.ErrorData(code=code, message=f"The line is {words}."))

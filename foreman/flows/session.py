@@ -1,6 +1,7 @@
 """One visit to a world: what is deployed in it, what has run, and the passing of time."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from foreman.files.file_schema import TEXT, closed, described_as
 from foreman.files.values import Json
 from foreman.flows.building import Building
 from foreman.flows.clock import DAY, TIME_SCHEMA, to_minutes, to_time
+from foreman.flows.diagnostics import Diagnostic
 from foreman.flows.execution import FlowRun, execute, outcome
 from foreman.flows.expressions import StepError
 from foreman.flows.validation import input_diagnostics, validate
@@ -33,8 +35,9 @@ ADVANCE_SCHEMA = closed(
 class RequestError(Exception):
     """A call that is refused as a whole. `member` is the argument at fault."""
 
-    def __init__(self, kind: str, message: str, member: str | None = None) -> None:
+    def __init__(self, kind: str, message: str, member: str | None = None, **siblings: Json) -> None:
         super().__init__(message)
+        self.siblings = siblings  # what the reply has beside `error`
         self.kind = kind
         self.member = member
 
@@ -85,12 +88,20 @@ class Session:
         return run_id
 
     def run(
-        self, flow: Json, mode: str, given: dict[str, Json], *, test_run: bool = False, expected: str | None = None
+        self,
+        flow: Json,
+        mode: str,
+        given: dict[str, Json],
+        *,
+        test_run: bool = False,
+        expected: str | None = None,
+        unbound: Sequence[Diagnostic] = (),
     ) -> FlowRun:
+        """`unbound` is what is wrong with the request around the flow."""
         if expected is not None and expected != self.world.catalog_version:
             message = f"The catalog is now {self.world.catalog_version}. Read it again, and validate the flow again."
             return FlowRun(outcome("catalog_drift", {"code": "catalog_drift", "message": message}))
-        if diagnostics := validate(flow, self.world, mode).diagnostics or input_diagnostics(flow, given):
+        if diagnostics := validate(flow, self.world, mode).diagnostics or input_diagnostics(flow, given) or unbound:
             error = {
                 "code": "validation_error",
                 "message": "The flow is not valid, and nothing ran. See `diagnostics`.",

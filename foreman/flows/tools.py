@@ -8,10 +8,12 @@ from typing import NamedTuple
 from foreman.files.errors import suggest
 from foreman.files.file_schema import FLAG, TEXT, FileSchema, closed, described_as
 from foreman.files.values import Json, not_json
+from foreman.flows.diagnostics import Diagnostic
 from foreman.flows.execution import TRACE_LEVELS
 from foreman.flows.guides import LANGUAGE, guides
+from foreman.flows.pilotage import outcome_reply, run_reply
 from foreman.flows.session import ADVANCE_SCHEMA, KEPT_RUNS, RequestError, Session
-from foreman.flows.validation import validate
+from foreman.flows.validation import TOO_LARGE, is_too_large, validate
 from foreman.flows.world import World
 
 _PAGE = 50
@@ -20,7 +22,8 @@ _PAGE = 50
 class ToolDispatcher:
     """Takes calls for one fresh world."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, *, ignores_unknown_members: bool = False) -> None:
+        self.ignores_unknown_members = ignores_unknown_members
         self.session = Session.start(world)
         self.replies: dict[str, tuple[bytes, Json]] = {}  # by idempotency key: the request's digest, and its reply
 
@@ -29,16 +32,20 @@ class ToolDispatcher:
         try:
             if not isinstance(name, str) or name not in TOOLS:
                 raise RequestError("not_found", f"There is no tool {name!r}. {suggest(str(name), TOOLS)}")
-            return TOOLS[name].handle(self, _checked(TOOLS[name], {} if arguments is None else arguments))
+            tool, arguments = TOOLS[name], {} if arguments is None else arguments
+            if self.ignores_unknown_members and isinstance(arguments, dict):
+                known = (*tool.form.schema["properties"], *tool.undeclared)
+                arguments = {key: value for key, value in arguments.items() if key in known}
+            return tool.handle(self, _checked(tool, arguments))
         except RequestError as error:
-            return {"error": {"kind": error.kind, "message": str(error)}}
+            return {"error": {"kind": error.kind, "message": str(error)}} | error.siblings
 
     def manifest(self, _: Json) -> Json:
         language = {
             "name": LANGUAGE,
             "title": f"Flows for {self.session.world.name}",
-            "guides": self.guide({})["guides"],
-            "catalog": {"list": "pilotage_catalog", "get": "pilotage_catalog"},
+            "guides": "pilotage_get_guide",
+            "catalog": "pilotage_catalog",
             "loop": {"validate": "validate_flow", "execute": "run_flow", "trace": "trace_run"},
             "capabilities": {
                 "guides": True,
@@ -68,9 +75,8 @@ class ToolDispatcher:
         if arguments.get("verb") == "get":
             if "id" not in arguments:
                 raise RequestError("invalid_request", "`get` needs an `id`.")
-            return {
-                "entry": _found("device", arguments["id"], {entry["id"]: entry for entry in world.catalog})
-            } | version
+            entries = {entry["id"]: entry for entry in world.catalog}
+            return {"entry": _found("device", arguments["id"], entries, **version)} | version
         items = [entry for entry in world.catalog if _matches(entry, arguments)]
         start = int(arguments.get("cursor", 0))
         end = start + int(arguments.get("limit", _PAGE))
@@ -78,11 +84,12 @@ class ToolDispatcher:
 
     def validate_flow(self, arguments: Json) -> Json:
         result = validate(arguments["flow"], self.session.world)
+        diagnostics = [*result.diagnostics, *_context_diagnostics(arguments)]
         return {
-            "valid": not result.diagnostics,
-            "diagnostics": [diagnostic.to_json() for diagnostic in result.diagnostics],
+            "valid": not diagnostics,
+            "diagnostics": [diagnostic.to_json() for diagnostic in diagnostics],
             "catalog_version": self.session.world.catalog_version,
-        } | ({"plan": result.plan} if result.plan else {})
+        } | ({"plan": result.plan} if result.plan and not diagnostics else {})
 
     def run_flow(self, arguments: Json) -> Json:
         if (key := arguments.get("idempotency_key")) is None:
@@ -103,22 +110,24 @@ class ToolDispatcher:
             arguments.get("input", {}),
             test_run=arguments.get("test_run", False),
             expected=arguments.get("expected_catalog_version"),
+            unbound=_context_diagnostics(arguments),
         )
-        return run.to_json(
-            self.session.number(run, keep=arguments.get("store", True)), arguments.get("trace_level", "full")
-        )
+        run_id = self.session.number(run, keep=arguments.get("store", True))
+        return run_reply(run, run_id, arguments.get("trace_level", "full"))
 
     def trace_run(self, arguments: Json) -> Json:
         run_id = arguments["run_id"]
         if (run := dict(self.session.runs).get(run_id)) is None:
-            raise RequestError("not_found", f"No run '{run_id}' is kept. The latest {KEPT_RUNS:,} stored runs are.")
-        return run.to_json(run_id, arguments.get("trace_level", "full"))
+            raise RequestError("not_found", f"No such run is kept. The latest {KEPT_RUNS:,} stored runs are.")
+        return run_reply(run, run_id, arguments.get("trace_level", "full"))
 
     def status(self, _: Json) -> Json:
         return self.session.status()
 
     def advance(self, arguments: Json) -> Json:
-        fired = [firing.to_json() for firing in self.session.advance(arguments)]
+        fired = [
+            each.to_json() | {"outcome": outcome_reply(each.run.outcome)} for each in self.session.advance(arguments)
+        ]
         return {"time": self.session.building.surroundings["time"], "fired": fired}
 
 
@@ -126,6 +135,14 @@ class Tool(NamedTuple):
     description: str
     form: FileSchema
     handle: Callable[[ToolDispatcher, Json], Json]
+    replies: dict[str, str]  # the type of each member that a reply may have
+    changes_the_world: bool = False
+    undeclared: tuple[str, ...] = ()  # Pilotage's members for what this world lacks, which are never ignored
+
+
+def _context_diagnostics(arguments: Json) -> list[Diagnostic]:
+    unbound = Diagnostic("context_binding", (), f"{LANGUAGE} takes no `context`. Leave it out.")
+    return [unbound] if "context" in arguments else []
 
 
 def _checked(tool: Tool, arguments: Json) -> Json:
@@ -137,6 +154,8 @@ def _checked(tool: Tool, arguments: Json) -> Json:
         )
     if faults := tool.form.faults(arguments):
         raise RequestError("invalid_request", " ".join(str(fault) for _, fault in faults[:5]))
+    if "flow" in arguments and is_too_large(arguments["flow"]):
+        raise RequestError("bounds_exceeded", TOO_LARGE)
     if arguments.get("language", LANGUAGE) != LANGUAGE:
         raise RequestError(
             "not_found", f"There is no language '{arguments['language']}'. This world speaks {LANGUAGE}."
@@ -144,9 +163,9 @@ def _checked(tool: Tool, arguments: Json) -> Json:
     return arguments
 
 
-def _found(what: str, name: str, known: dict[str, Json]) -> Json:
+def _found(what: str, name: str, known: dict[str, Json], **siblings: Json) -> Json:
     if name not in known:
-        raise RequestError("not_found", f"There is no {what} '{name}'. {suggest(name, known)}")
+        raise RequestError("not_found", f"There is no {what} '{name}'. {suggest(name, known)}", **siblings)
     return known[name]
 
 
@@ -169,8 +188,11 @@ _CATALOG = {
     "cursor": {"type": "string", "pattern": "^[0-9]{1,9}$", "patternErrorMessage": "must be a `next_cursor`"},
     "limit": {"type": "integer", "minimum": 1},
 }
+_CONTEXT = described_as("Leave it out: this language takes none.", {})
+_RUN_REPLY = {"run_id": "string", "outcome": "object", "output": "object", "trace": "object", "diagnostics": "array"}
 _RUN = {
     "flow": _FLOW,
+    "context": _CONTEXT,
     "mode": described_as(
         "Give immediate to run it now, or deploy to install its trigger.", {"enum": ["immediate", "deploy"]}
     ),
@@ -183,37 +205,55 @@ _RUN = {
 }
 TOOLS = {
     "pilotage_manifest": Tool(
-        "Start here: the language, and the calls that serve it.", FileSchema(closed({})), ToolDispatcher.manifest
+        "Start here: the language, and the calls that serve it.",
+        FileSchema(closed({})),
+        ToolDispatcher.manifest,
+        {"pilotage": "string", "languages": "array"},
     ),
     "pilotage_get_guide": Tool(
-        "List the guides, or read one by id.",
+        "Learn the language: list the guides, or read one by id.",
         FileSchema(closed({"language": _LANGUAGE, "id": TEXT})),
         ToolDispatcher.guide,
+        {"guides": "array", "guide": "object", "body": "string"},
+        undeclared=("topic",),
     ),
     "pilotage_catalog": Tool(
-        "List, search or get the devices that a flow may call.", FileSchema(closed(_CATALOG)), ToolDispatcher.catalog
+        "Look up the catalog: list, search or get the devices that a flow may call.",
+        FileSchema(closed(_CATALOG)),
+        ToolDispatcher.catalog,
+        {"items": "array", "entry": "object", "next_cursor": "string", "catalog_version": "string"},
     ),
     "validate_flow": Tool(
-        "Check a flow, with no effects: diagnostics, or its plan and risk.",
-        FileSchema(closed({"flow": _FLOW}, "flow")),
+        f"Validate a {LANGUAGE} flow, with no effects: diagnostics, or its plan and risk.",
+        FileSchema(closed({"flow": _FLOW, "context": _CONTEXT}, "flow")),
         ToolDispatcher.validate_flow,
+        {"valid": "boolean", "diagnostics": "array", "catalog_version": "string", "plan": "object"},
     ),
     "run_flow": Tool(
-        "Run a flow now, deploy it, or test-run it.", FileSchema(closed(_RUN, "flow", "mode")), ToolDispatcher.run_flow
+        f"Execute a {LANGUAGE} flow: run it now, deploy it, or test-run it.",
+        FileSchema(closed(_RUN, "flow", "mode")),
+        ToolDispatcher.run_flow,
+        _RUN_REPLY,
+        changes_the_world=True,
+        undeclared=("program_ref",),
     ),
     "trace_run": Tool(
-        "The record of a kept run, whoever started it.",
+        f"Fetch the trace of a kept run of a {LANGUAGE} flow, whoever started it.",
         FileSchema(closed({"run_id": TEXT, "trace_level": _LEVEL}, "run_id")),
         ToolDispatcher.trace_run,
+        _RUN_REPLY,
     ),
     "world_status": Tool(
         "The time, the occupancy, each device's state and what is deployed.",
         FileSchema(closed({})),
         ToolDispatcher.status,
+        {"time": "string", "occupancy": "integer", "devices": "array", "deployed_automations": "array"},
     ),
     "world_advance": Tool(
         "Move the clock, raise an event or change the world; says what fired.",
         FileSchema(ADVANCE_SCHEMA),
         ToolDispatcher.advance,
+        {"time": "string", "fired": "array"},
+        changes_the_world=True,
     ),
 }

@@ -13,6 +13,7 @@ MAX_BYTES = 64 * 1024
 MAX_STEPS = 100
 MAX_DEPTH = 6
 MAX_ITERATIONS = 50
+TOO_LARGE = "The flow is larger than the limit of 64 KiB."
 INPUT_TYPES = ("string", "number", "boolean")
 # For each kind of step, the members that it must have and those that it may.
 _MEMBERS = {
@@ -29,6 +30,10 @@ class Validation:
     plan: Json = None
 
 
+def is_too_large(flow: Json) -> bool:
+    return len(compact(flow).encode()) > MAX_BYTES
+
+
 def validate(flow: Json, world: World, mode: str | None = None) -> Validation:
     """With a `mode`, the trigger must suit it."""
     if not isinstance(flow, dict):
@@ -37,8 +42,8 @@ def validate(flow: Json, world: World, mode: str | None = None) -> Validation:
         return Validation(
             [Diagnostic("constraint" if fault.code == "limit" else "invalid_document", (), f"The flow holds {fault}.")]
         )
-    if len(compact(flow).encode()) > MAX_BYTES:
-        return Validation([Diagnostic("constraint", (), "The flow is larger than the limit of 64 KiB.")])
+    if is_too_large(flow):
+        return Validation([Diagnostic("constraint", (), TOO_LARGE)])
     validator = _Validator(world)
     validator.flow(flow, mode)
     if validator.found:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from foreman.apis.lowering import WRAPPER, SchemaDialect, is_wrapped, lower
+from foreman.apis.lowering import IN_INSTRUCTION, WRAPPER, Lowered, SchemaDialect, Style, is_wrapped, lower
 from foreman.apis.messages import File, Message, OutputSchema, Part, Request, Response, Text, text_in
 from foreman.apis.model import Model
+from foreman.apis.pairs import RepeatedKeyError, restore_mappings
 from foreman.apis.protocol import ANSWER
 from foreman.contract.answers import AnswerValidator, ParsedAnswer, unusable
 from foreman.files.json_reader import NotJsonError, read_json
@@ -14,6 +15,7 @@ from foreman.files.values import Json, compact, count
 from foreman.prompts.hidden import visible
 from foreman.prompts.instruction import field_lines, instruction
 from foreman.prompts.message import message
+from foreman.schemas.defaults import FieldSet, always_written
 from foreman.schemas.shape import Shape
 
 if TYPE_CHECKING:
@@ -27,6 +29,8 @@ _FINISH_WORDS = {
     "schema": "The provider could not hold the reply to the schema",
     "tool-call": "The reply is a tool call, and no answer",
 }
+_PAIRS = '\n\nWrite an object that takes any key as a list of pairs: [{"key": …, "value": …}]. Give no key twice.'
+_ROOT_PAIRS = f' The whole answer is such a list, under "{WRAPPER}".'
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +42,14 @@ class PromptBuilder:
     user: "PromptTemplate | None" = None
     _fields: dict[int, str] = field(default_factory=dict)
     _instructions: dict[int, str] = field(default_factory=dict)
-    _outputs: dict[SchemaDialect, OutputSchema] = field(default_factory=dict)
+    _lowered: dict[tuple[SchemaDialect, int, bool], tuple[Lowered, OutputSchema]] = field(default_factory=dict)
 
     def fields(self, prompt_format: int) -> str:
         """The list of fields, and the rules between them."""
         if prompt_format not in self._fields:
-            listed = self.answers.vocabulary or field_lines(self.answers.schema)
+            listed = self.answers.vocabulary or field_lines(
+                self.answers.schema, self._always_written(prompt_format), states_formats=prompt_format > 1
+            )
             rules = "".join(f"\n- {rule.because}" for rule in self.answers.rules)
             self._fields[prompt_format] = listed + (f"\n\nThe answer must keep these rules:{rules}" if rules else "")
         return self._fields[prompt_format]
@@ -71,16 +77,31 @@ class PromptBuilder:
             Message("user", (Text(said), *files)) if isinstance(said, str) else self.message(prompt_format, said, files)
         )
 
-    def output(self, dialect: SchemaDialect) -> OutputSchema:
-        if dialect not in self._outputs:
-            self._outputs[dialect] = OutputSchema(lower(self.answers.schema.shape, dialect))
-        return self._outputs[dialect]
+    def output(self, model: Model) -> OutputSchema:
+        return self._lower(model)[1]
 
     def request(self, model: Model, record: Json, turns: Sequence[Message]) -> Request:
-        output, system = self.output(model.protocol.dialect), self.instruction(model.prompt_format, record)
+        (lowered, output), system = self._lower(model), self.instruction(model.prompt_format, record)
+        if lowered.mappings and not self.system:
+            system += _PAIRS + _ROOT_PAIRS * (lowered.wrapped and not is_wrapped(self.answers.schema.shape))
         if model.output == "json":
             system += f"\n\nThe JSON must meet this JSON Schema:\n{compact(output.json)}"
         return Request((Message.of("system", system), *turns), output)
+
+    def _always_written(self, prompt_format: int) -> FieldSet:
+        if prompt_format == 1:
+            return frozenset()
+        return always_written(self.answers.schema.shape, has_factories=self.answers.has_instances)
+
+    def _lower(self, model: Model) -> tuple[Lowered, OutputSchema]:
+        dialect = IN_INSTRUCTION if model.output == "json" else model.protocol.dialect
+        # A hosted service refused what is not exact, so format 1 has no recording of it to keep fresh.
+        key = dialect, model.prompt_format, model.prompt_format > 1 or model.is_hosted
+        if key not in self._lowered:
+            style = Style(self._always_written(model.prompt_format), model.prompt_format > 1, exact=key[2])
+            lowered = lower(self.answers.schema.shape, dialect, style)
+            self._lowered[key] = lowered, OutputSchema(lowered.json)
+        return self._lowered[key]
 
     def as_written(self, answer: Json) -> str:
         """An answer that no model gave, as one would have written it."""
@@ -96,11 +117,18 @@ class PromptBuilder:
             answer = read_json(response.text)
         except NotJsonError as error:
             return unusable("not-json", error.about("the reply"))
-        if is_wrapped(self.answers.schema.shape):
+        shape, lowered = self.answers.schema.shape, self._lower(model)[0] if model else None
+        if lowered.wrapped if lowered else is_wrapped(shape):
             if not isinstance(answer, dict) or answer.keys() != {WRAPPER}:
                 return unusable("schema", f'the answer must be an object with the one key "{WRAPPER}"', answer)
             answer = answer[WRAPPER]
-        return self.answers.read_json(answer, record)
+        if lowered and lowered.mappings:
+            try:
+                answer = restore_mappings(answer, [shape], lowered.mappings)
+            except RepeatedKeyError as error:
+                return unusable("schema", str(error), answer)
+        answers = self.answers.meaning_null if model and model.prompt_format > 1 else self.answers
+        return answers.read_json(answer, record)
 
 
 def answer_call_as_text(response: Response) -> Response:

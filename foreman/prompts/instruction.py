@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from foreman.apis.lowering import POSTED_FORMATS, WRAPPER, is_wrapped
 from foreman.files.values import Json, inline, word
+from foreman.schemas.defaults import FieldSet, default_of
 from foreman.schemas.drafts import NormalizedSchema
 from foreman.schemas.schema import Schema, condition_words
 from foreman.schemas.shape import Shape
@@ -26,14 +27,20 @@ _BOUNDS = {
     "minProperties": "At least {} key{s}.",
     "maxProperties": "At most {} key{s}.",
 }
+_FORMAT_PATTERNS = {
+    "date": " (YYYY-MM-DD)",
+    "time": " (hh:mm:ss, then Z or an offset)",
+    "date-time": " (YYYY-MM-DDThh:mm:ss, then Z or an offset)",
+    "duration": " (ISO 8601, as in P3DT4H)",
+}
 
 
 def instruction(description: str, body: str) -> str:
     return "\n\n".join(filter(None, (description.strip(), f"{LEAD}\n{body}")))
 
 
-def field_lines(schema: Schema) -> str:
-    writer, shape = _Writer(schema.normalized, {}), schema.shape
+def field_lines(schema: Schema, always_written: FieldSet = frozenset(), *, states_formats: bool = False) -> str:
+    writer, shape = _Writer(schema.normalized, always_written, () if states_formats else POSTED_FORMATS), schema.shape
     if is_wrapped(shape):
         return "\n".join(writer.entry(WRAPPER, shape, "required", "", described=False))
     writer.seen[shape] = "the whole answer"
@@ -41,13 +48,19 @@ def field_lines(schema: Schema) -> str:
 
 
 class _Writer:
-    def __init__(self, normalized: NormalizedSchema, seen: dict[Shape, str]) -> None:
+    def __init__(
+        self, normalized: NormalizedSchema, always_written: FieldSet, unstated_formats: tuple[str, ...]
+    ) -> None:
         self.normalized = normalized
-        self.seen = seen
+        self.always_written = always_written
+        self.unstated_formats = unstated_formats
+        self.seen: dict[Shape, str] = {}
 
-    def entry(self, name: str, shape: Shape, need: str, indent: str, *, described: bool = True) -> Iterator[str]:
+    def entry(
+        self, name: str, shape: Shape, need: str, indent: str, default: str = "", *, described: bool = True
+    ) -> Iterator[str]:
         description = (shape.note("description") or "").strip() if described else ""
-        sentences = [*self.constraints(shape), *_condition(shape, description)]
+        sentences = [*self.constraints(shape), *_condition(shape, description), *([default] if default else [])]
         if description and sentences and description[-1] not in ".!?:":
             description += "."
         below = list(self.below(name, shape, indent + "  ", sentences))
@@ -60,8 +73,13 @@ class _Writer:
     def members(self, shape: Shape, indent: str) -> Iterator[str]:
         for name, field in shape.fields.items():
             if not field.impossible:
-                required = name in shape.required and not field.nullable
-                yield from self.entry(name, field, "required" if required else "null when it does not apply", indent)
+                required = (name in shape.required or (shape, name) in self.always_written) and not field.nullable
+                need = "required" if required else "null when it does not apply"
+                is_stated = (shape, name) in self.always_written and len(field.choices or ()) != 1
+                default = default_of(field) if is_stated else None
+                yield from self.entry(
+                    name, field, need, indent, "" if default is None else f"Default: {inline(default)}."
+                )
         if shape.others and not shape.fields:
             yield from self.entry("any key", shape.others, "", indent)
 
@@ -95,8 +113,8 @@ class _Writer:
                 yield sentence.format(bound, s="" if bound == 1 else "s")
         if shape.note("uniqueItems"):
             yield "No item twice."
-        if shape.note("format") not in (None, *POSTED_FORMATS):
-            yield f"Format: {shape.note('format')}."
+        if (name := shape.note("format")) not in (None, *self.unstated_formats):
+            yield f"Format: {name}{_FORMAT_PATTERNS.get(name, '')}."
         if patterns := shape.note("keyPatterns"):
             yield f"Keys match {' or '.join(patterns)}."
         for rule in shape.non_null_options[0].rules if len(shape.non_null_options) == 1 else ():

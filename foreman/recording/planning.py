@@ -120,7 +120,7 @@ class Planner:
             plan.takes.append(kept)
             if error:
                 most = max(1, sum(step.most_calls for step in scenario.steps) - len(kept))
-                plan.gaps.append(Gap(str(index), kept, most, _tokens(job.model, error.request, _at(old, 0))))
+                plan.gaps.append(Gap(str(index), kept, most, guess_tokens(job.model, error.request, _at(old, 0))))
         if old and not any(each.error for each in stored[: len(old)]):  # refuse now what could not be stored later
             self.store.check_size(path, os.path.getsize(path) / len(old) * scenario.samples)
         return plan
@@ -188,7 +188,7 @@ class Planner:
                     if _varies(error):
                         break
                     plan.reason = "stale" if error.stale and not number else plan.reason
-                    tokens = _tokens(job.model, error.request, (error.stale,) if error.stale else ())
+                    tokens = guess_tokens(job.model, error.request, (error.stale,) if error.stale else ())
                 else:
                     plan.adopted += [Line(row.id, call) for call in client.calls if number]
                     break
@@ -208,7 +208,7 @@ def _varies(error: NotRecordedError) -> bool:
     return bool(error.stale and error.stale.function) and any(cause.part == VARIES for cause in error.causes)
 
 
-def _tokens(model: Model, request: Request | None, earlier: Sequence[Call]) -> Usage:
+def guess_tokens(model: Model, request: Request | None, earlier: Sequence[Call]) -> Usage:
     """An earlier answer is the best guess of an answer's length."""
     usages = [each.response.usage for call in earlier[:1] for each in call.exchanges if each.response]
     if request is None or (earlier and earlier[0].function):

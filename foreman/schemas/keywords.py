@@ -78,7 +78,9 @@ def _unknown(key: str, value: Json, location: SourceLocation) -> Iterator[Proble
     if not meant and is_extension:
         close = nearest(key[2:].replace("-if", "-when"), [name[2:] for name in ours], cutoff=0.8)
         meant = close and f"x-{close}"
-    if meant:
+    if meant and not key[0].isalnum() and not meant.startswith("$") and not key.startswith("$"):
+        yield here.warning(f"`{key}` does nothing in Foreman. If it should, name it '{meant}'.")
+    elif meant:
         yield here.problem(f"unknown keyword '{key}'. Did you mean '{meant}'?")
     elif is_extension:
         yield here.warning(f"`{key}` does nothing in Foreman. {suggest(key, _EXTENSION_TYPES)}")

@@ -8,6 +8,7 @@ import jsonschema_rs
 
 from foreman.files.document import SourceLocation
 from foreman.files.values import Json, Steps, among, brief, clip, dotted, has_type, is_empty, without_nulls, word
+from foreman.schemas.defaults import default_of
 from foreman.schemas.drafts import normalize, without_keywords
 from foreman.schemas.keywords import COUNTS, NUMBERS
 from foreman.schemas.patterns import SCHEMA_PATTERNS
@@ -37,6 +38,7 @@ class NullForms(NamedTuple):
 class _Walk(NamedTuple):
     unions: dict[tuple[Shape, Steps], NullForms]  # nested unions would otherwise be tried in every combination
     drop_nulls: bool
+    null_is_meant: bool = False
 
 
 class Schema:
@@ -72,8 +74,9 @@ class Schema:
     def _unenforced(self, value: Json) -> list[Violation]:
         return self._null_forms(self.shape, value, (), _Walk({}, drop_nulls=False)).unmet
 
-    def null_forms(self, value: Json) -> NullForms:
-        return self._null_forms(self.shape, value, (), _Walk({}, drop_nulls=True))
+    def null_forms(self, value: Json, *, null_is_meant: bool = False) -> NullForms:
+        """With `null_is_meant`, a null stays where the field allows it and has another default."""
+        return self._null_forms(self.shape, value, (), _Walk({}, drop_nulls=True, null_is_meant=null_is_meant))
 
     def _compile(self, parts: list[Json]) -> jsonschema_rs.Draft202012Validator:
         schema = {"allOf": parts or [True], "$defs": self.normalized.defs}
@@ -107,7 +110,10 @@ class Schema:
         nulls_dropped, nulls_filled, unmet = {}, {}, list(_unmet(shape, value, at))
         for name, item in value.items():
             nulls_filled[name] = item
-            if item is not None or name in shape.required or name not in shape.fields or not walk.drop_nulls:
+            stays = item is not None or name in shape.required or name not in shape.fields or not walk.drop_nulls
+            if stays or (
+                walk.null_is_meant and shape.fields[name].nullable and default_of(shape.fields[name]) is not None
+            ):
                 field = shape.member(name)
                 nulls_dropped[name], nulls_filled[name], inner = self._null_forms(field, item, (*at, name), walk)
                 unmet += inner

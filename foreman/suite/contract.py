@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from foreman.apis.messages import Response
-from foreman.apis.model import PROTOCOLS, protocol_of
+from foreman.apis.model import PROTOCOLS, Model
 from foreman.contract.answers import ParsedAnswer
 from foreman.contract.python_values import as_data, as_json
 from foreman.files.errors import ForemanError, suggest
@@ -68,7 +68,9 @@ class Contract(LoadedContract):
         """`response_schema`, shared among its callers, who must leave it unchanged."""
         if provider not in PROTOCOLS:
             raise ForemanError(f"Unknown provider '{provider}'. {suggest(str(provider), PROTOCOLS)}")
-        return self.prompts.output(protocol_of(provider).dialect).json
+        return self.prompts.output(
+            Model(name=provider, provider=provider, model="", prompt_format=self._prompt_format)
+        ).json
 
     def read(self, reply: Response) -> ParsedAnswer:
         return self.prompts.read(reply)

@@ -162,7 +162,7 @@ def models_for(project: Project, scenario: Scenario, selection: Selection) -> li
     models = [settings.model(name) for name in dict.fromkeys(names) if not scenario.models or name in scenario.models]
     for contract in (each for each in asked if not each.function):
         for model in models:
-            contract.prompts.output(model.protocol.dialect)
+            contract.prompts.output(model)
     return models
 
 

@@ -1,6 +1,5 @@
 """A check as two conditions on the unknowns: that it is true, and that it is false. Otherwise it is unknown."""
 
-from foreman.analysis.solver.values import is_finite
 import operator
 import re
 from collections.abc import Iterator
@@ -24,6 +23,7 @@ from foreman.analysis.solver.values import (
     Term,
     Unknowns,
     Value,
+    is_finite,
     real,
     seconds,
 )

@@ -5,10 +5,10 @@ length and its first few items: `lists.py` says why a few are enough.
 """
 
 import sys
-from functools import cache
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, TypeAlias
 
 import z3

@@ -1,0 +1,1 @@
+"""Looking for one small edit of a record that turns a model."""
