@@ -5,6 +5,7 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
+from urllib.parse import parse_qs
 
 from tests import replies
 
@@ -20,9 +21,15 @@ class Request(NamedTuple):
 
     def reply(self, answer):
         """The answer, in the envelope of whichever API was called."""
+        if "streamGenerateContent" in self.path:
+            return replies.gemini_stream(answer)
         if "generateContent" in self.path:
             return replies.gemini(answer)
-        return replies.response(answer) if "/responses" in self.path else replies.chat(answer)
+        if "/messages" in self.path:
+            return (replies.anthropic_stream if self.body.get("stream") else replies.anthropic)(answer)
+        if "/responses" in self.path:
+            return (replies.response_stream if self.body.get("stream") else replies.response)(answer)
+        return (replies.chat_stream if self.body.get("stream") else replies.chat)(answer)
 
 
 class Server(ThreadingHTTPServer):
@@ -34,8 +41,13 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
+        self.connections = 0
         self.respond = lambda request: (500, replies.error("The test gave no answer."))
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def verify_request(self, *_):
+        self.connections += 1
+        return True
 
     def answers(self, *answers):
         """Give these answers in turn, and the last from then on."""
@@ -58,7 +70,9 @@ class Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         with contextlib.suppress(ConnectionError, json.JSONDecodeError):  # the client may have been killed
-            body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            content = self.rfile.read(int(self.headers["content-length"]))
+            is_form = "urlencoded" in self.headers.get("content-type", "")
+            body = parse_qs(content.decode()) if is_form else json.loads(content)
             request = Request(self.path, {key.lower(): value for key, value in self.headers.items()}, body)
             self.server.requests.append(request)
             response = self.server.respond(request)

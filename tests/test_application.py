@@ -124,8 +124,8 @@ def test_from_model_with_a_gate():
     answer = {"firstStep": {"kind": "fit"}, "hold": False}
     assert not contract.gate.decide({"paid": True}, answer).held
     assert contract.gate.decide({"paid": True}, answer | {"minutes": 90}).held
-    with pytest.raises(ForemanError, match="not a subclass"):
-        Contract.from_model(dict)
+    with pytest.raises(ForemanError, match="not a type"):
+        Contract.from_model(3)
 
 
 def test_x_pydantic(shop):
@@ -144,7 +144,7 @@ def test_x_pydantic(shop):
     [
         ("x-pydantic: nowhere:Thing", "importing nowhere failed"),
         ("x-pydantic: tests.test_application:Plann", "Did you mean 'Plan'?"),
-        ("x-pydantic: tests.test_application:Kind", "not a subclass"),
+        ("x-pydantic: tests.test_application:MODEL", "not a type"),
         ("x-pydantic: models.py", "package.module:Class"),
         ("x-pydantic: tests.test_application:Plan\nrequired: [a]", "`required` would be ignored"),
     ],

@@ -115,7 +115,7 @@ def test_operators(op, path, operand, holds):
 
 
 def test_every_operator_has_a_case():
-    assert {case[0] for case in CASES} == set(OPERATORS)
+    assert {case[0] for case in CASES} == set(OPERATORS) - {"grounded"}  # which reads a conversation: see test_steps.py
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_under_a_safety_flag_nothing_releases(shop):
     assert scenario["free"] == ["action"]
     one, other = scenario["examples"]
     assert one["action"] != other["action"]
-    assert "No answer can release this machine: the record alone fires safety." in shop("audit").out
+    assert "No answer can release this record: the record alone fires safety." in shop("audit").out
 
 
 def test_with_a_waiver_an_answer_is_given_that_releases(shop):

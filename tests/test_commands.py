@@ -3,10 +3,13 @@
 import json
 import os
 import pty
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import click
 import jsonschema_rs
 import pytest
 
@@ -53,10 +56,17 @@ def test_init_overwrites_nothing(shop):
     assert "scenarios/job/first.yaml" not in shop.files()
 
 
-@pytest.mark.parametrize("source", ["missing.json", "broken.json", "nowhere:Thing"])
-def test_init_from_a_bad_source_writes_nothing(empty, source):
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("missing.json", "missing.json"),
+        ("broken.json", "Did you mean 'string'?"),
+        ("nowhere:Thing", "importing nowhere failed"),
+    ],
+)
+def test_init_from_a_bad_source_writes_nothing(empty, source, said):
     empty.write("broken.json", {"type": "strin"})
-    empty.refuses(command=f"init --from {source}")
+    empty.refuses(said, command=f"init --from {source}")
     assert list(empty.files()) == ["broken.json"]
 
 
@@ -86,7 +96,14 @@ def test_init_links_the_editor_schemas(empty):
 
 @pytest.mark.parametrize("command", ["", *foreman.list_commands(None), "world play", "world serve"])
 def test_help_has_an_example(empty, command):
-    assert "Example" in empty(*command.split(), "--help").out
+    text = empty(*command.split(), "--help").out
+    examples = re.findall(r"foreman [^\n#>|)]+", text.partition("Example")[2].partition("Options:")[0])
+    assert any(example.startswith(f"foreman {command}") for example in examples)
+    for example in examples:
+        named, arguments = foreman, shlex.split(example)[1:]
+        while isinstance(named, click.Group):
+            named = named.get_command(None, arguments.pop(0))
+        named.make_context(named.name, arguments)  # raises for an option or an argument that it does not take
 
 
 def test_version_and_a_misspelt_command(empty):

@@ -1,5 +1,3 @@
-import datetime
-
 import pytest
 
 from foreman import Contract, ForemanError
@@ -56,8 +54,8 @@ def test_two_keys_with_one_title_lose_nothing(shop):
 
 
 def test_a_record_that_is_not_json_is_a_foreman_error(shop):
-    with pytest.raises(ForemanError, match="dates as text"):
-        Contract.load(shop.root / "contracts/job.yaml").message({"note": datetime.date(2026, 1, 1)})
+    with pytest.raises(ForemanError, match="The record"):
+        Contract.load(shop.root / "contracts/job.yaml").message({"note": object()})
 
 
 @pytest.mark.parametrize(

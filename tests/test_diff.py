@@ -40,7 +40,7 @@ def test_since_a_ref(committed):
         [{"id": "job/s002", "model": "mock"}],
     )
     assert (found["unchanged"], found["tokens"]) == (1, {"before": 360, "after": 360})
-    assert "HOLD → RELEASE  job/waiver" in shop("diff", "--base", "HEAD").out
+    assert "HOLD → RELEASE  job/waiver" in shop("diff", "--base", "HEAD", "--no-report").out
     assert (shop.files(), (shop.root / "../.git/index").read_bytes()) == before
 
 

@@ -5,10 +5,12 @@ A block with `title=` is a file. In a `console` block, each line under a command
 """
 
 import contextlib
+import json
 import re
 import shlex
 
 import click
+import jsonschema_rs
 import pytest
 
 from foreman.checks.operators import OPERATORS
@@ -25,6 +27,27 @@ BLOCK = re.compile(r"^```(\w+)(?: title=(\S+))?\n(.*?)^```$", re.DOTALL | re.MUL
 def simplest_answer(request):
     schema = request.body["response_format"]["json_schema"]["schema"]
     return request.reply(example_of(Schema(schema, Document("", None).root).shape))
+
+
+def fits_some_file(shop, fragment):
+    """A block with no title is a part of a scenario or a contract, or a CI workflow whose commands must exist."""
+    if "jobs" in fragment:
+        commands = re.findall(r"foreman (\w+)([^\"]*)", json.dumps(fragment))
+        return all(
+            flag in shop(name, "--help").out for name, rest in commands for flag in re.findall(r"--[\w-]+", rest)
+        )
+    if fragment.keys() & {
+        "properties",
+        "x-gate",
+        "x-record",
+        "x-call",
+        "x-prompt",
+        "x-pydantic",
+        "x-rules",
+        "x-probes",
+    }:
+        return jsonschema_rs.is_valid(shop("schema", "contract").json, fragment)
+    return jsonschema_rs.is_valid(shop("schema", "scenario").json, {"why": "w"} | fragment)
 
 
 def run_console(shop, text):
@@ -52,7 +75,7 @@ def test_the_examples_on_a_page(empty, page):
             with contextlib.chdir(empty.root):
                 exec(text, names)
         elif language == "yaml":
-            assert isinstance(load(empty.write("../fragment.yaml", text), page.name).data, dict)
+            assert fits_some_file(empty, load(empty.write("../fragment.yaml", text), page.name).data), text
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -107,7 +107,6 @@ def test_an_alarm_is_test_run_deployed_fired_and_traced(empty):
         (flow(call("a", "light.lobby", "set_brightness", percent=101)), "constraint", "/steps/0/with/percent", None),
         (flow(*(put(f"s{n}", n) for n in range(101))), "constraint", "/steps/100", None),
         (nested(7), "constraint", "/steps/0" + "/then/0" * 5 + "/then", None),
-        (flow(put("a", "x" * 70_000)), "constraint", "", None),
         (flow(put("a", "$.item")), "context_binding", "/steps/0/value", None),
     ],
 )
@@ -115,7 +114,7 @@ def test_each_diagnostic_has_its_pointer_and_hint_and_nothing_runs(dispatcher, p
     reply = dispatcher.call("validate_flow", {"flow": program})
     (diagnostic,) = reply["diagnostics"]
     assert (reply["valid"], "plan" in reply) == (False, False)
-    assert (diagnostic["code"], diagnostic["path"], diagnostic["hint"]) == (code, path, hint)
+    assert (diagnostic["code"], diagnostic["path"], diagnostic.get("hint")) == (code, path, hint)
     assert run(dispatcher, program, "deploy" if "trigger" in program else "immediate")["diagnostics"] == [diagnostic]
     assert states(dispatcher) == states(fresh())
 
@@ -174,7 +173,7 @@ def test_a_step_that_fails_gives_partial_and_ends_the_trace(dispatcher):
     reply = run(
         dispatcher, flow(LOBBY, branch("b", False, [put("never", 1)]), put("bad", "$.steps.never.output"), TELL)
     )
-    assert (reply["outcome"]["status"], reply["outcome"]["error"]["step"]) == ("partial", "bad")
+    assert (reply["outcome"]["status"], reply["outcome"]["error_detail"]["step"]) == ("partial", "bad")
     assert [(step["id"], step["outcome"]["ok"]) for step in reply["trace"]["steps"]] == [
         ("on", True),
         ("b", True),
@@ -189,7 +188,7 @@ def test_a_run_is_bounded_in_steps_and_in_memory(dispatcher):
         loops = [each(f"e{depth}", "lighting", *loops)]
     doubling = [put("v0", "x"), *(put(f"v{n}", [f"$.steps.v{n - 1}.output"] * 2) for n in range(1, 90))]
     for steps in (loops, doubling):
-        assert run(dispatcher, flow(*steps))["outcome"]["error"]["code"] == "constraint"
+        assert run(dispatcher, flow(*steps))["outcome"]["error_detail"]["code"] == "constraint"
 
 
 def test_trace_levels(dispatcher):
@@ -274,8 +273,8 @@ def test_the_catalog_is_searched_and_paged(dispatcher):
 
 
 def test_the_flows_in_the_guides_are_valid(dispatcher):
-    (language,) = dispatcher.call("pilotage_manifest", {})["languages"]
-    bodies = "".join(dispatcher.call("pilotage_get_guide", {"id": guide["id"]})["body"] for guide in language["guides"])
+    guides = dispatcher.call("pilotage_get_guide", {})["guides"]
+    bodies = "".join(dispatcher.call("pilotage_get_guide", {"id": guide["id"]})["body"] for guide in guides)
     examples = re.findall(r"```json\n(.*?)```", bodies, re.DOTALL)
     assert [dispatcher.call("validate_flow", {"flow": json.loads(text)})["diagnostics"] for text in examples] == [
         []

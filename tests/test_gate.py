@@ -41,7 +41,7 @@ def test_the_decision_shows_its_facts(shop):
     shop.write("record.json", {})
     shop.write("answer.json", WAIVE)
     assert shop("gate", "job", "record.json", "answer.json").out == (
-        "hold by safety: The flag is up. The model recommended release, and was overruled.\n"
+        "hold by safety: record.flag is unknown, and doubt holds. The model recommended release, and was overruled.\n"
         "hold rule safety fired\n"
         "  unknown record.flag must be true; it is missing\n"
     )

@@ -91,6 +91,7 @@ def test_a_linked_scenario_or_contract_name_cannot_leave_the_project(shop):
 def test_a_ref_is_never_fetched(shop, reference):
     shop.write("contracts/b.json", {"$ref": reference.format(url=shop.server.url)})
     shop.refuses("is outside this file")
+    assert shop.server.connections == 0
 
 
 @pytest.mark.parametrize("folder", ["cassettes", "reports"])

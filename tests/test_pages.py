@@ -1,11 +1,12 @@
 import html
 import os
+import random
 import re
 import shutil
 
 import pytest
 
-from tests.shop import FLAG, HOLD, SCENARIO, WAIVE
+from tests.shop import FLAG, HOLD, SCENARIO, SIGNED, WAIVE
 
 PAGE, INDEX = "reports/job/flag/mock.html", "reports/index.html"
 MARKUP = '</pre></title><script>alert(1)</script><img src=x onerror="alert(2)">'
@@ -19,25 +20,27 @@ def test_a_page_says_what_was_asked_what_came_back_and_why_it_is_held(shop):
     shop.settings("temperature = 0")
     shop.record(WAIVE)
     page = words(shop, PAGE)
-    in_order = [
+    first_screen = [
         "A flag must hold the machine.",
         "■ Held The flag is up.",
         "The model recommended release, and was overruled.",
-        "✗ fail",
+        "The stand wobbles.",
         '"status": "waived", ✗ asserted, and wrong "action": "escalate", "rationale"',
+    ]
+    below = [
         "✗ failed is_true hold_machine is false, must be true",
         "hold rule safety fired",
         "● true record.flag must be true; it is true",
         "release rule waived not reached",
-        "No answer can release this machine",
+        "No answer can release this record",
         "accept 8 of the 24 combinations",
         "Decide what happens to a stalled job.",
-        "## Safety flag true",
         "model mock, answered by mock-2026-01 temperature 0",
         "tokens 120",
         "scenario scenarios/job/flag.yaml cassette cassettes/job/flag/mock.yaml",
     ]
-    assert re.search(".*".join(map(re.escape, in_order)), page)
+    assert [phrase for phrase in (*first_screen, *below) if phrase not in page] == []
+    assert re.search(".*".join(map(re.escape, [*first_screen, below[1]])), page)
 
 
 def test_results_that_are_not_plain_passes_explain_themselves(shop):
@@ -188,3 +191,112 @@ def test_every_page_of_the_example_fits_a_phone(empty, browser):
         widths[path] = page.evaluate("document.documentElement.scrollWidth")
     assert len(widths) > 20
     assert [path for path, width in widths.items() if width > 375] == []
+
+
+def opened(browser, shop, name, width=1280):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.goto((shop.root / name).as_uri())
+    return page
+
+
+def test_a_sentence_is_true_of_all_the_samples(shop, browser):
+    shop.write(FLAG, {"why": "w", "input": SIGNED, "samples": 10, "min_pass": 9, "gate": "release"})
+    shop.record(*[WAIVE] * 9, HOLD)
+    assert all("Released in 9 of 10" in opened(browser, shop, name).inner_text("body") for name in (PAGE, INDEX))
+    shop.write(FLAG, {"why": "w", "input": {"flag": True}, "samples": 5, "gate": "hold"})
+    shop.record(HOLD, WAIVE)
+    assert all("verruled in 4 of 5" in opened(browser, shop, name).inner_text("body") for name in (PAGE, INDEX))
+
+
+def test_models_that_differ_can_be_found_and_a_filter_leads_to_the_failure(shop, browser):
+    shop.second_model()
+    shop.scenarios(2)
+    shop.server.sends(
+        lambda request: request.reply(WAIVE if request.body["model"] == "mock" and "note-001" in request.text else HOLD)
+    )
+    shop("record", "--model", "other", "--model", "mock")
+    page = opened(browser, shop, INDEX)
+    assert page.locator("#results th").all_text_contents() == ["Scenario", "other", "mock"]
+    page.select_option("#agreement", "disagree")
+    (row,) = page.locator("#results tbody tr:visible").all_inner_texts()
+    assert all(word in row for word in ("job/s001", "waived", "deferred"))
+    page.select_option("#status", "fail")
+    page.click("#results >> text=job/s001")
+    assert page.url.endswith("job/s001/mock.html")
+    page.go_back()
+    page.reload()
+    assert (page.input_value("#status"), page.input_value("#agreement")) == ("fail", "disagree")
+
+
+def test_a_wrong_release_comes_first(shop, browser):
+    shop.scenarios(15)
+    shop.write(
+        "scenarios/job/z.yaml", {"why": "w", "input": SIGNED, "expect": {"is_true": ["hold_machine"]}, "gate": "hold"}
+    )
+    shop.record(WAIVE)
+    first = opened(browser, shop, INDEX).locator(".attention li").first.inner_text()
+    assert ("wrong release" in first.lower(), "job/z" in first) == (True, True)
+
+
+def test_a_hold_on_a_missing_fact_does_not_state_the_rules_reason_as_fact(shop, browser):
+    shop.write(FLAG, {"why": "w", "input": {"note": "n"}, "gate": {"decision": "hold", "unknown": True}})
+    shop.record()
+    card = opened(browser, shop, PAGE).locator(".card").first.inner_text()
+    assert ("record.flag" in card, "The flag is up." in card) == (True, False)
+
+
+def test_a_page_that_a_partial_run_left_out_says_so(shop, browser):
+    shop.scenarios(2)
+    shop.record()
+    shop("run", "job/s001")
+    assert "from an earlier run" in opened(browser, shop, "reports/job/s000/mock.html").inner_text("body")
+    shop("run")
+    assert "from an earlier run" not in shop.read("reports/job/s000/mock.html")
+
+
+def test_right_to_left_text_cannot_reorder_the_page(shop, browser):
+    shop.append(
+        FLAG, 'title: "\u05e1\u05d3\u05e7 R-2208\u200f \u05d1\u05e9\u05dc\u05d3\u05d4"\ntags: [' + "t" * 64 + "]"
+    )
+    shop.record()
+    page = opened(browser, shop, PAGE, 390)
+    title = page.locator("h1 bdi, h1[dir=auto]").first
+    assert (title.evaluate("node => getComputedStyle(node).direction"), "\\u200f" in page.inner_text("body")) == (
+        "rtl",
+        False,
+    )
+    assert opened(browser, shop, INDEX, 390).evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_the_question_the_answer_and_a_left_out_field_are_on_the_first_screen(shop, browser):
+    shop.edit(FLAG, "expect:", "expect:\n  present: [chase_after]")
+    shop.record({key: value for key, value in HOLD.items() if value is not None})
+    page = opened(browser, shop, PAGE)
+    for text in ("The stand wobbles.", "It wobbles.", "left out"):
+        assert page.get_by_text(text).first.bounding_box()["y"] < 800
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_second_run_gives_the_results_and_pages_of_a_first(shop, seed):
+    chance = random.Random(seed)
+    shop.scenarios(3)
+    shop.record()
+    edits = [
+        ("is_true", "is_null"),
+        ("[waived]", "[waivde]"),
+        ("flag: true", "flag: null"),
+        ("deferred", "deferrde"),
+        ("is up", "is on"),
+        ("must", "will"),
+    ]
+    for _ in range(8):
+        name = chance.choice(sorted(shop.files("scenarios") | shop.files("contracts") | shop.files("cassettes")))
+        text, stamp = shop.read(name), (shop.root / name).stat()
+        old, new = chance.choice([edit for edit in edits if edit[0] in text])
+        shop.write(name, text.replace(old, new).encode())  # of the same size, and in the same tick
+        os.utime(shop.root / name, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+        second = shop("run", "--json"), shop.files("reports")
+        if second[0].code != 2:
+            shutil.rmtree(shop.root / "reports")
+            assert (shop("run", "--json"), shop.files("reports")) == second
+        shop.write(name, text.encode())

@@ -61,14 +61,14 @@ def test_a_second_run_calls_only_for_what_failed_even_after_an_sdk_upgrade(shop)
     assert len(shop.server.requests) == 11
 
 
-def test_a_free_form_map_is_an_offline_error_with_a_way_out(shop):
+def test_a_free_form_map_travels_as_pairs(shop):
     shop.edit(
         "contracts/job.yaml",
         "  rationale:",
         "  stock: {type: object, additionalProperties: {type: integer}}\n  rationale:",
     )
-    shop.refuses("job.yaml:7: `stock`", "a list of name/value pairs", command="record")
-    assert not shop.server.requests
+    result = shop.record(HOLD | {"stock": [{"key": "spokes", "value": 3}]}).result
+    assert (result["status"], result["samples"][0]["answer"]["stock"]) == ("pass", {"spokes": 3})
     assert shop("check", "--model", "gemini:any").code == 0
 
 

@@ -238,6 +238,7 @@ def test_dry_run_lists_calls_and_prices_and_changes_nothing(shop):
 
 
 def test_cost_follows_the_model_that_answered(shop):
+    shop.settings(f'proxy = "{shop.server.url}"', url="http://models.invalid/v1")
     shop.server.sends(replies.chat(HOLD, model="gpt-4o-2024-08-06"))
     assert shop.record().result["cost_usd"] == pytest.approx((100 * 2.5 + 20 * 10) / 1e6)
 
@@ -252,7 +253,7 @@ def test_samples_replace_a_cassette_only_when_whole_and_none_is_paid_for_twice(r
 
 
 def test_a_cassette_from_a_newer_release_is_not_recorded_over(recorded):
-    recorded.edit(CASSETTE, "format: 1", "format: 2")
+    recorded.edit(CASSETTE, "format: 1", "format: 99")
     recorded.refuses("Upgrade Foreman", command="record")
     assert not recorded.server.requests
 

@@ -21,7 +21,7 @@ def incomplete(reason):
     [
         ("chat", replies.chat(HOLD, reasoning="Hmm."), None, ""),
         ("chat", replies.chat(HOLD, "length"), "cut-off", "finish_reason is length"),
-        ("chat", replies.chat(HOLD, None), "cut-off", "finish_reason is missing"),
+        ("chat", replies.chat(HOLD, None), None, ""),
         ("chat", replies.chat(None, "content_filter"), "blocked", "content_filter"),
         ("chat", replies.chat(""), "not-json", "it is empty"),
         ("chat", replies.chat('{"status": "deferred", "status": "waived"}'), "not-json", "is repeated"),

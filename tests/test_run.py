@@ -230,7 +230,14 @@ def test_junit(shop):
     assert shop("run", "--junit", "out/junit.xml").code == 1
     (suite,) = ElementTree.parse(shop.root / "out/junit.xml").getroot()
     assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == ["4", "1", "1", "1"]
-    assert [[child.tag for child in case] for case in suite] == [[], ["failure"], ["skipped"], ["error"]]
+    assert [[child.tag for child in case] for case in suite.iter("testcase")] == [
+        [],
+        ["failure"],
+        ["skipped"],
+        ["error"],
+    ]
+    assert not any("file" in case.attrib for case in suite)  # which junit-10.xsd does not allow
+    assert "scenarios/job/s000.yaml" in [each.get("value") for each in suite.iter("property")]
     assert "]]> <b>" in suite[1][0].text
 
 

@@ -78,7 +78,7 @@ def test_a_slip_in_the_settings_is_named(shop, more, expected):
 
 
 def test_a_newer_prompt_format_is_refused(shop):
-    shop.write("foreman.toml", "prompt_format = 2\n" + shop.read("foreman.toml"))
+    shop.write("foreman.toml", "prompt_format = 99\n" + shop.read("foreman.toml"))
     shop.refuses("Upgrade Foreman")
 
 

@@ -42,7 +42,6 @@ def test_property_the_solver_agrees_with_brute_force(seed):
             assert found.change in ("looser", "mixed", "unknown"), sides
         if (True, False) in seen:
             assert found.change != "same", sides
-    print(changes)
     assert changes.keys() >= {"looser", "stricter", "mixed", "same"}
     assert changes["unknown"] < 0.02 * PAIRS
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from foreman.apis.lowering import POSTED_FORMATS, WRAPPER, is_wrapped
 from foreman.files.values import Json, inline, word
-from foreman.schemas.defaults import FieldSet, default_of
+from foreman.schemas.defaults import FieldSet
 from foreman.schemas.drafts import NormalizedSchema
 from foreman.schemas.schema import Schema, condition_words
 from foreman.schemas.shape import Shape
@@ -76,7 +76,7 @@ class _Writer:
                 required = (name in shape.required or (shape, name) in self.always_written) and not field.nullable
                 need = "required" if required else "null when it does not apply"
                 is_stated = (shape, name) in self.always_written and len(field.choices or ()) != 1
-                default = default_of(field) if is_stated else None
+                default = shape.defaults.get(name) if is_stated else None
                 yield from self.entry(
                     name, field, need, indent, "" if default is None else f"Default: {inline(default)}."
                 )

@@ -3,14 +3,9 @@
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from foreman.files.values import Json
 from foreman.schemas.shape import Shape, reachable
 
 FieldSet: TypeAlias = frozenset[tuple[Shape, str]]  # an object, and the name of one of its fields
-
-
-def default_of(field: Shape) -> Json:
-    return next((part["default"] for part in field.parts if "default" in part), None)
 
 
 def always_written(root: Shape, *, has_factories: bool) -> FieldSet:
@@ -20,7 +15,7 @@ def always_written(root: Shape, *, has_factories: bool) -> FieldSet:
         found += _tags(shape)
         for name, field in shape.fields.items():
             is_filled = has_factories and bool({"array", "object"} & set(field.types)) and not field.nullable
-            if (default_of(field) is not None or is_filled) and not (
+            if (name in shape.defaults or is_filled) and not (
                 field.conditions or field.conditional or field.impossible
             ):
                 found.append((shape, name))

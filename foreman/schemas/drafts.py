@@ -21,6 +21,7 @@ class NormalizedSchema:
     defs: dict[str, dict[str, Json]]
     locations: dict[int, SourceLocation]  # by the id() of a rewritten schema, where the user wrote it
     warnings: list[Problem]
+    defaults: dict[int, Json]  # by id() too, since format 1 quotes schemas and must not show these
 
     def target(self, node: dict[str, Json]) -> dict[str, Json]:
         return self.defs[node["$ref"].removeprefix(DEFS)]
@@ -28,7 +29,9 @@ class NormalizedSchema:
 
 def normalize(schema: Json, location: SourceLocation) -> NormalizedSchema:
     rewriter = _Rewriter(schema, location)
-    normalized = NormalizedSchema(rewriter.run(), rewriter.defs, rewriter.locations, rewriter.problems)
+    normalized = NormalizedSchema(
+        rewriter.run(), rewriter.defs, rewriter.locations, rewriter.problems, rewriter.defaults
+    )
     raise_any(rewriter.problems)
     _check_references(normalized)
     return normalized
@@ -43,6 +46,7 @@ class _Rewriter:
         self.pending: list[tuple[Json, SourceLocation]] = []
         self.defs: dict[str, dict[str, Json]] = {}
         self.locations: dict[int, SourceLocation] = {}
+        self.defaults: dict[int, Json] = {}
         self.problems: list[Problem] = []
         self.anchors: dict[str, tuple[Json, SourceLocation]] | None = None
 
@@ -70,6 +74,8 @@ class _Rewriter:
         new = {key: self.member(key, value, location / key) for key, value in node.items() if key in kept}
         if new.pop("nullable", False):
             new = self.nullable(new, location)
+        if node.get("default") is not None:
+            self.defaults[id(new)] = node["default"]
         return self.placed(new, location)
 
     def member(self, key: str, value: Json, location: SourceLocation) -> Json:

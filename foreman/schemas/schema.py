@@ -8,7 +8,6 @@ import jsonschema_rs
 
 from foreman.files.document import SourceLocation
 from foreman.files.values import Json, Steps, among, brief, clip, dotted, has_type, is_empty, without_nulls, word
-from foreman.schemas.defaults import default_of
 from foreman.schemas.drafts import normalize, without_keywords
 from foreman.schemas.keywords import COUNTS, NUMBERS
 from foreman.schemas.patterns import SCHEMA_PATTERNS
@@ -111,9 +110,7 @@ class Schema:
         for name, item in value.items():
             nulls_filled[name] = item
             stays = item is not None or name in shape.required or name not in shape.fields or not walk.drop_nulls
-            if stays or (
-                walk.null_is_meant and shape.fields[name].nullable and default_of(shape.fields[name]) is not None
-            ):
+            if stays or (walk.null_is_meant and shape.fields[name].nullable and name in shape.defaults):
                 field = shape.member(name)
                 nulls_dropped[name], nulls_filled[name], inner = self._null_forms(field, item, (*at, name), walk)
                 unmet += inner

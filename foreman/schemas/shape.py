@@ -26,6 +26,7 @@ class Shape:
     enum: list[Json] | None = None  # empty: no value at all
     fields: dict[str, "Shape"] = field(default_factory=dict)
     required: frozenset[str] = frozenset()
+    defaults: dict[str, Json] = field(default_factory=dict)  # of its fields, other than null
     undeclared: frozenset[str] = frozenset()  # required names whose entry in `fields` is only what the model is told
     others: "Shape | None" = None  # what the model is told of the values of undeclared keys
     patterned: dict[str, "Shape"] = field(default_factory=dict)  # patternProperties

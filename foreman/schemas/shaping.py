@@ -104,6 +104,8 @@ class _Shaper:
         for part in shape.parts:
             for name, node in part.get("properties", {}).items():
                 declared.setdefault(name, []).append(node)
+                if id(node) in self.normalized.defaults:
+                    shape.defaults[name] = self.normalized.defaults[id(node)]
         shape.fields = {name: self.shape(nodes) for name, nodes in declared.items()}
         shape.fields |= self.conditional_fields(shape)
         rests = [
