@@ -6,12 +6,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import suites
+from benchmarks import growth, suites
 from benchmarks.measure import Command, medians
 from tests.server import Server
 from tests.shop import ROOT, Shop
 
-ROUNDS = 5
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 5
 # Each side loads its own plugin, and no other that happens to be installed.
 PYTEST = ("pytest", "-q", "--disable-plugin-autoload", "-p")
 
@@ -22,8 +22,15 @@ def prepare(scratch, server):
         suites.flows(scratch / "flows", server, 1000),
         suites.baseline(scratch / "baseline", server, small),
     )
-    for folder in (small, large, flows):
+    calls = suites.functions(scratch / "calls", server, baseline)
+    steps, short, long = (
+        suites.conversations(scratch / f"turns{turns}", server, number, turns)
+        for number, turns in ((1000, 3), (5, 10), (5, 100))
+    )
+    rows, many_rows = (suites.dataset(scratch / f"rows{size}", server, size) for size in (10_000, 100_000))
+    for folder in (small, large, flows, calls, steps, short, long):
         Command(folder, ("foreman", "record", "--no-report")).seconds()
+        server.requests.clear()
     Command(baseline, (*PYTEST, "pytest_recording.plugin", "--record-mode=once")).seconds()
     Shop(scratch / "example", server).copy_example()
     pages = ("reports",)
@@ -32,6 +39,14 @@ def prepare(scratch, server):
         "baseline, one": Command(baseline, (*PYTEST, "pytest_recording.plugin", "test_baseline.py::test_job[s00500]")),
         "bare": Command(small, ("foreman", "run", "--no-report")),
         "pages": Command(small, ("foreman", "run"), pages),
+        "pages, again": Command(small, ("foreman", "run")),
+        "calls": Command(calls, ("foreman", "run", "--no-report")),
+        "steps": Command(steps, ("foreman", "run", "--no-report")),
+        "10 turns": Command(short, ("foreman", "run", "--no-report")),
+        "100 turns": Command(long, ("foreman", "run", "--no-report")),
+        "rows": Command(rows, ("foreman", "run"), pages),
+        "many rows": Command(many_rows, ("foreman", "run"), pages),
+        "mutants": Command(scratch / "example", ("foreman", "audit", "--mutate")),
         "pytest": Command(small, (*PYTEST, "foreman.pytest_plugin"), pages),
         "one": Command(small, ("foreman", "run", "job/s00500"), pages),
         "large": Command(large, ("foreman", "run"), pages),
@@ -46,10 +61,17 @@ def table(commands, seconds):
     def verdict(met):
         return "met" if met else "MISSED"
 
+    def stored(name):
+        return sum(path.stat().st_size for path in commands[name].folder.glob("cassettes/**/*.yaml"))
+
+    seconds["10 baselines"] = 10 * seconds["baseline"]
     yield "| Work | Foreman | Baseline | Times faster | Target | |\n|---|---|---|---|---|---|"
     for work, name, against, target in (
         ("1,000 scenarios, `foreman run --no-report`", "bare", "baseline", 10),
         ("1,000 scenarios, with pages", "pages", "baseline", 6),
+        ("The same, a second time", "pages, again", "baseline", 15),
+        ("1,000 `x-call` scenarios, on the baseline's function", "calls", "baseline", 1.5),
+        ("A dataset of 10,000 rows, row for row", "rows", "10 baselines", 50),
         ("1,000 scenarios, under pytest", "pytest", "baseline", 4),
         ("1 scenario, with its page", "one", "baseline, one", 4),
     ):
@@ -57,18 +79,29 @@ def table(commands, seconds):
         times = f"{seconds[name]:.2f} s | {seconds[against]:.2f} s"
         yield f"| {work} | {times} | {ratio:.1f} | {target} | {verdict(ratio >= target)} |"
     yield "\n| Work | Time | Memory | Target | |\n|---|---|---|---|---|"
-    scale = seconds["large"] / seconds["pages"]
-    for work, name, most_seconds, most_megabytes in (
-        (f"10,000 scenarios, with pages: {scale:.1f} times the time of 1,000", "large", 11 * seconds["pages"], 250),
-        ("Auditing 1,000 scenarios", "audit", 3, 150),
-        ("1,000 simulated cases, with pages", "flows", 2, 150),
-        ("The worked example, with pages", "example", 1, 80),
-        ("Recording 64 scenarios, `--jobs 16`, 0.2 s a call", "record", 4, None),
+    for work, name, against, most, most_megabytes in (
+        ("10,000 scenarios, with pages, against 1,000", "large", "pages", 11, 250),
+        ("A dataset of 100,000 rows, against 10,000", "many rows", "rows", 11, 500),
+        ("1,000 conversations of three steps, against single questions", "steps", "bare", 3, None),
+        (
+            "Conversations of 100 turns, against 10",
+            "100 turns",
+            "10 turns",
+            stored("100 turns") // stored("10 turns"),
+            None,
+        ),
+        ("1,000 `x-call` scenarios, the memory of all processes", "calls", None, None, 600),
+        ("Auditing 1,000 scenarios", "audit", None, 3, 150),
+        ("The example's mutants", "mutants", None, 10, None),
+        ("1,000 simulated cases, with pages", "flows", None, 2, 150),
+        ("The worked example, with pages", "example", None, 1, 80),
+        ("Recording 64 scenarios, `--jobs 16`, 0.2 s a call", "record", None, 4, None),
     ):
         memory = commands[name].megabytes()
-        target = ("11 times" if name == "large" else f"{most_seconds} s") + (
-            f", {most_megabytes} MB" if most_megabytes else ""
-        )
+        most_seconds = (most or float("inf")) * seconds.get(against, 1)
+        work += f": {seconds[name] / seconds[against]:.1f} times" if against else ""
+        targets = (most and f"{most} {'times' if against else 's'}", most_megabytes and f"{most_megabytes} MB")
+        target = ", ".join(filter(None, targets))
         met = seconds[name] <= most_seconds and memory <= (most_megabytes or memory)
         yield f"| {work} | {seconds[name]:.2f} s | {memory:.0f} MB | {target} | {verdict(met)} |"
 
@@ -82,7 +115,8 @@ def main():
         server.requests.clear()
         server.sends(lambda request: time.sleep(0.2) or suites.answer(request))
         print(f"Timing {ROUNDS} rounds…", file=sys.stderr)
-        print(*table(commands, medians(commands, ROUNDS)), sep="\n")
+        print(*table(commands, medians(commands, ROUNDS)), sep="\n", flush=True)
+        print("", *growth.table(Path(scratch), server), sep="\n")
     print(f"\nMedians of {ROUNDS}, on {os.cpu_count()} cores, Python {platform.python_version()}, {platform.system()}.")
 
 

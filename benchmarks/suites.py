@@ -3,16 +3,23 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from string import Template
 
 from foreman import Contract
+from foreman.cassettes.fingerprints import fingerprint
+from foreman.cassettes.lines_format import Line
+from foreman.cassettes.store import LINES
 from foreman.files.document import load
+from foreman.suite.project import Project
+from foreman.suite.selection import Selection, select
 from tests.flows import ALARM
 from tests.shop import Shop
 from tests.test_simulate import CASES
 
 DATA = Path(__file__).with_name("data")
+_EXPECT = {"is_true": ["hold_machine"], "not_in": {"status": ["waived"]}}
 _RATIONALE = (
     "Job {} waits, because a stand that sways can throw a spinning wheel at the technician, and the Instructor has "
     "flagged it. The bolts that will fix it to the bench are in stock, so nothing needs ordering. The bike stays in "
@@ -54,5 +61,67 @@ def baseline(folder, server, project):
     folder.mkdir()
     suite = {"url": f"{server.url}/v1", "instruction": contract.instruction, "messages": messages}
     (folder / "suite.json").write_text(json.dumps(suite), encoding="utf-8")
+    shutil.copy(DATA / "shop_app.py", folder)
     shutil.copy(DATA / "baseline.py", folder / "test_baseline.py")
     return folder
+
+
+def functions(folder, server, baseline):
+    """The baseline's own function, under `x-call`."""
+    shop = Shop(folder, server)
+    shop.write("foreman.toml", "")
+    shop.write("contracts/job.yaml", {"x-call": "shop_app:decide", "x-pydantic": "shop_app:Disposition"})
+    for name in ("shop_app.py", "suite.json"):
+        shutil.copy(baseline / name, folder)
+    for name, message in json.loads(shop.read("suite.json"))["messages"].items():
+        shop.write(f"scenarios/job/{name}.yaml", {"why": "A flag holds.", "input": message, "expect": _EXPECT})
+    return folder
+
+
+def conversations(folder, server, number, turns):
+    shop = Shop(decisions(folder, server, 1), server)
+    first = json.dumps(load(folder / "scenarios/job/s00000.yaml", "s").data["input"])
+    for index in range(number):
+        inputs = [
+            json.loads(first.replace("00000", f"{index:05}")),
+            *(f"Is it still so? ({n})" for n in range(1, turns)),
+        ]
+        steps = [{"name": f"turn-{n}", "input": said, "expect": _EXPECT} for n, said in enumerate(inputs)]
+        shop.write(f"scenarios/job/s{index:05}.yaml", {"why": "A flag holds.", "steps": steps})
+    return folder
+
+
+def dataset(folder, server, rows):
+    """Recorded through Foreman's own encoder from one real call, since 100,000 calls would take many minutes."""
+    shop = Shop(decisions(folder, server, 1), server)
+    record = json.dumps(load(folder / "scenarios/job/s00000.yaml", "s").data["input"])
+    expect = {"equals": {"status": {"column": "status"}}, "is_true": ["hold_machine"]}
+    shop.write(
+        "scenarios/job/s00000.yaml",
+        {"why": "w", "dataset": "rows.jsonl", "input": {"column": "record"}, "expect": expect},
+    )
+    lines = [f'{{"status": "deferred", "record": {record.replace("00000", f"{n:06}")}}}\n' for n in range(rows)]
+    shop.write("scenarios/job/rows.jsonl", lines[0].encode())
+    shop("record", "--no-report")
+    shop.write("scenarios/job/rows.jsonl", "".join(lines).encode())
+    project = Project.find(folder)
+    ((scenario, model),) = select(project, Selection())
+    path = project.store.path(scenario.id, model.name, LINES)
+    (recorded,) = project.store.read_lines(path).lines()
+
+    def line(number, row):
+        prompts, said = scenario.contract.prompts, json.loads(row.input)
+        request = prompts.request(model, said, [prompts.message(model.prompt_format, said)])
+        return Line(row.id, _renumbered(recorded.call, f"{number:06}", fingerprint(model, request)))
+
+    project.store.write_lines(path, map(line, range(rows), scenario.dataset.rows))
+    return folder
+
+
+def _renumbered(call, number, digest):
+    (exchange,) = call.exchanges
+    bodies = {
+        f"{side}_body": json.loads(getattr(exchange, f"{side}_text").replace("000000", number))
+        for side in ("request", "response")
+    }
+    return replace(call, fingerprint=digest, exchanges=(replace(exchange, **bodies),))

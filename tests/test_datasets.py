@@ -7,7 +7,7 @@ import pytest
 
 LABELS = ["billing", "fraud", "other", "unused"]
 CONTRACT = {"type": "object", "required": ["desk"], "properties": {"desk": {"enum": LABELS}}}
-SCENARIO = "why: Tickets reach their desk.\ndataset: rows.csv\ninput: {column: text}\nexpect: {equals: {desk: {column: label}}}\n"
+SCENARIO = "why: Tickets.\ndataset: rows.csv\ninput: {column: text}\nexpect: {equals: {desk: {column: label}}}\n"
 ROWS = "text,label\nsay billing 1,billing\nsay fraud 2,fraud\nsay other 3,fraud\nsay other 4,other\n"
 FILE, TABLE, CASSETTE = "scenarios/desk/rows.yaml", "scenarios/desk/rows.csv", "cassettes/desk/rows/mock.jsonl"
 

@@ -63,7 +63,7 @@ def run_console(shop, text):
 )
 def test_the_examples_on_a_page(empty, page):
     empty.server.sends(simplest_answer)
-    if page.name != "quickstart.md":
+    if page.name not in ("quickstart.md", "own-code.md"):
         empty.copy_example()
     names = {}
     for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):

@@ -58,7 +58,7 @@ def test_each_client_library_is_recorded_and_replayed_in_each_manner(app):
     assert app.record().statuses == {f"{name}/a": "pass" for name in names}
     app.server.requests.clear()
     results = app("run", "--json").json["results"]
-    assert {(each["status"], each["model"], each["tokens"]) for each in results} == {("pass", "app", 120)}
+    assert [each["id"] for each in results if (each["status"], each["tokens"]) != ("pass", 120)] == []
     assert (len(results), app.server.requests) == (19, [])
     assert all(f"Ticket {name}" in app.read(f"reports/{name}/a/app.html") for name in names)
     assert not any(

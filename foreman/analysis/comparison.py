@@ -38,7 +38,8 @@ class RowComparison(NamedTuple):
         if self.p_value < SIGNIFICANT:
             return f"{'Worse' if self.is_worse else 'Better'}, by more than luck would explain ({p})."
         if changed < _FEWEST_THAT_CAN_TELL:
-            return f"The data are too few to tell: {count(changed, 'row')} changed, and it takes at least {_FEWEST_THAT_CAN_TELL} ({p})."
+            found = f"{count(changed, 'row')} changed, and it takes at least {_FEWEST_THAT_CAN_TELL}"
+            return f"The data are too few to tell: {found} ({p})."
         return f"The data are too few to tell: a split like this could be luck ({p})."
 
 

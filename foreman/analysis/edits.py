@@ -62,7 +62,8 @@ def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tu
                 after is not None and after._replace(rule=before.rule and after.rule) == before
             )
             yield (
-                f"The expected decision{f' in {step}' * bool(step)} was {_decision(before)}, and is {_decision(after)}.",
+                f"The expected decision{f' in {step}' * bool(step)} was {_decision(before)}, "
+                f"and is {_decision(after)}.",
                 not is_narrower,
             )
     for model in old.known_failures | new.known_failures:
@@ -71,7 +72,8 @@ def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tu
         )
         if was != now:
             yield (
-                f"The known failure on {model} lists [{', '.join(sorted(now))}], and listed [{', '.join(sorted(was))}].",
+                f"The known failure on {model} lists [{', '.join(sorted(now))}], "
+                f"and listed [{', '.join(sorted(was))}].",
                 not now <= was,
             )
     for sign, olds, news in ((1, old.least, new.least), (-1, old.most, new.most)):

@@ -81,7 +81,7 @@ class _Prover:
                 self.open_checks[rule].append(check)
 
     def prove(self, record: Json) -> Proof:
-        """Records that leave the same rules in play have the same proof, unless a check compares them with the answer."""
+        """Records that leave the same rules in play share a proof, unless a check compares them with the answer."""
         scope = Scope(record, None)
         live = tuple(rule for rule, part in self.on_record.items() if part.fires(part.read(scope)))
         if self.depends_on_record and any(rule.effect == "release" for rule in live):

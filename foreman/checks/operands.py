@@ -3,7 +3,7 @@
 import decimal
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property, reduce
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from foreman.checks.paths import EACH, Indexes, Path, Source, at_items
 from foreman.files.values import Json, Steps, has_type, is_number, kind, lookup
 
 ARITHMETIC = {"times": "× {}", "plus": "+ {}", "plus_days": "+ {} days"}  # in the order that they are applied
+# Within these no result leaves the calendar. Otherwise, moving a bound would loosen a Gate for the year 1.
+DAYS_FROM, MOST_DAYS = (datetime(1000, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)), 300_000
 _EXACT = decimal.Context(prec=2000)  # room for every digit of any numbers that JSON data may hold
 
 
@@ -147,10 +149,9 @@ def _calculate(value: Json, step: tuple[str, Json]) -> Json:
     if name != "plus_days":
         calculate = _EXACT.multiply if name == "times" else _EXACT.add
         return _number(calculate(as_decimal(value), as_decimal(term))) if is_number(value) and is_number(term) else None
-    if not (start := parse_moment(value)) or kind(term) != "integer":
+    if not (start := parse_moment(value)) or kind(term) != "integer" or abs(term) > MOST_DAYS:
         return None
-    try:
-        end = start + timedelta(days=term)
-    except OverflowError:
+    if not DAYS_FROM[0] <= start.replace(tzinfo=start.tzinfo or UTC) < DAYS_FROM[1]:
         return None
+    end = start + timedelta(days=term)
     return (end.date() if is_date_alone(value) else end).isoformat()

@@ -90,7 +90,7 @@ def _write_catchers(project: Project, survivors: Sequence["Mutant"]) -> Iterator
             | ({"rule": decision.rule} if decision.rule else {})
             | ({"unknown": True} if doubts else {})
         )
-        why = f"Without this case, nothing would notice an edit that does this to the rule {mutant.rule}: {mutant.change}."
+        why = f"No other case notices this edit of the rule {mutant.rule}: {mutant.change}."
         scenario_id = free_id(project, f"{contract.name}/gate/{slug(mutant.rule)}")
         yield write_scenario(
             project, scenario_id, {"why": why, "input": example.record, "answer": example.answer, "gate": expected}

@@ -68,7 +68,8 @@ def init(folder: Path, source: str | None, function: str | None) -> None:
     settings_file = settings.file if settings else "foreman.toml"
     shell.print_escaped(
         "",
-        f"Next, {f'choose a model in {settings_file} and ' * starter.needs_model}edit {os.path.relpath(scenario)}. Then:",
+        f"Next, {f'choose a model in {settings_file} and ' * starter.needs_model}"
+        f"edit {os.path.relpath(scenario)}. Then:",
         *([f"  cd {folder}"] if root != Path.cwd() else []),
         "  foreman record    asks the model and stores its answer",
         "  foreman run       replays it offline and writes the pages",

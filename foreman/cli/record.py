@@ -62,12 +62,11 @@ def record(
         recording = recorder.record(plans, project.store, at_once=jobs, max_calls=max_calls, on_call=on_call)
     advice = " The rest keep their earlier recordings." if everything else " Run `foreman record` again for the rest."
     cost = f", for {money(recording.cost_usd)}" if recording.cost_usd else ""
-    made = f"Recorded {recording.replies:,} of {count(needed if recording.unfinished else recording.replies, 'call')}{cost}."
+    total = needed if recording.unfinished else recording.replies
+    made = f"Recorded {recording.replies:,} of {count(total, 'call')}{cost}."
     shell.warn(made + advice * bool(recording.unfinished) if needed else "Nothing to record.")
     if found := sum(not plan.gaps for plan in plans):
-        shell.warn(
-            f"Made {count(found, 'cassette')} from calls that were already recorded. After a rename, run `foreman prune`."
-        )
+        shell.warn(f"Made {count(found, 'cassette')} from earlier recordings. After a rename, run `foreman prune`.")
     if selection.shard and any(job.scenario.dataset for job in selected):
         shell.warn(
             "Datasets are not judged here, since this shard has only some of their rows. Join the shards, and run."

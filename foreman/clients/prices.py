@@ -18,7 +18,7 @@ def is_loopback(host: str) -> bool:
 def cost_usd(
     url: str, price_list: str | None, names: tuple[str | None, ...], usage: Usage, cached: CachedTokens = _NONE_CACHED
 ) -> float | None:
-    """What the tokens cost, or None when the price is not known. A model on this machine has none, whatever its name."""
+    """What the tokens cost, or None at an unknown price. A model on this machine has none, whatever its name."""
     if usage.total is None or is_loopback(urlsplit(url).hostname or ""):
         return None
     import genai_prices

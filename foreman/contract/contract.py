@@ -25,7 +25,7 @@ class BaseContract:
         return f"<Contract {self.name}>"
 
     def violations(self, answer: Json, record: Json = None) -> list[str]:
-        """Each way in which an answer breaks the contract: `[]` when it conforms. Rules and validators may read `record`."""
+        """How an answer breaks the contract: `[]` when it conforms. Rules and validators may read `record`."""
         return self.answers.read_python(answer, as_data(record)).violations
 
     @property

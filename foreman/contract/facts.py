@@ -72,12 +72,12 @@ def truth_of(check: Check, value: Json, operand: Resolved | None = None) -> bool
 
 
 def some_item(checks: Sequence[Check], scope: Scope, read: Reader = read_fact) -> list[Fact]:
-    """The facts of the item that comes nearest to meeting all the checks. They have no false one if any item has none."""
+    """The facts of the item that comes nearest to meeting the checks. They have no false one if any item has none."""
     return _choose(checks, scope, read, (), _firmness)
 
 
 def every_item(checks: Sequence[Check], scope: Scope) -> list[Fact]:
-    """The facts of the item that is furthest from meeting all the checks. They are all true only if every item's are."""
+    """The facts of the item that is furthest from meeting the checks. They are all true only if every item's are."""
     return _choose(checks, scope, read_fact, (), lambda facts: _TRUE - _firmness(facts))
 
 

@@ -221,7 +221,7 @@ def yaml_lines(text: str) -> Iterator[tuple[Steps, int]]:
 
 
 def yaml_members(text: str) -> Iterator[tuple[Steps, Any, Any]]:
-    """Every member of a mapping or a list in a text that has been parsed: its place, and its key's and value's events."""
+    """Every member of a mapping or a list in a parsed text: its place, and its key's and value's events."""
     next_event = _Parser(text).get_event
 
     def walk(event: Any, at: Steps) -> Iterator[tuple[Steps, Any, Any]]:

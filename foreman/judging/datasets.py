@@ -142,7 +142,8 @@ def _verdict(
 ) -> tuple[Status, str | None, str]:
     tally, unmet = f"{passed:,} of {count(total, 'row')} passed.", [each for each in requirements if not each.ok]
     if unmet and unmet[0].name == "wrong_releases":  # which no `known_failure` excuses
-        found = f"The Gate released {count(int(unmet[0].value), 'row')} that must be held, and {int(unmet[0].bound)} may be."
+        rows_released = count(int(unmet[0].value), "row")
+        found = f"The Gate released {rows_released} that must be held, and {int(unmet[0].bound)} may be."
         return "fail", None, f"{found} {tally}"
     misses = "".join(f" {each.name} is {each.value:.4g}, and must be at least {each.bound:g}." for each in unmet[:5])
     verdict: tuple[Status, None, str] = (

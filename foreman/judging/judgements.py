@@ -26,7 +26,8 @@ def result_for(
     scenario, model = job
     status, reason, summary = verdict
     if meter and meter.past_cap and model.api == "chat" and not model.max_tokens_key:
-        summary += f' A reply passed `max_output_tokens`: this server may need max_tokens_key = "max_tokens" in [models.{model.name}].'
+        setting = f'max_tokens_key = "max_tokens" in [models.{model.name}]'
+        summary += f" A reply passed `max_output_tokens`: this server may need {setting}."
     known: dict[str, Any] = {
         "id": scenario.id,
         "model": model.name,

@@ -105,7 +105,8 @@ def diff_lines(diff: Diff) -> Iterator[str]:
         )
     yield ""
     for edit in diff.edits:
-        yield f"{style('WEAKER', fg='red', bold=True) if edit.weaker else 'edited'}   {one_line(edit.file)}: {one_line(edit.what)}"
+        label = style("WEAKER", fg="red", bold=True) if edit.weaker else "edited"
+        yield f"{label}   {one_line(edit.file)}: {one_line(edit.what)}"
     for label, entries in (("added", diff.added), ("removed", diff.removed)):
         yield from (f"{label:<9}{one_line(scenario_id)} on {one_line(model)}" for scenario_id, model in entries)
     yield "; ".join(_measures(diff))

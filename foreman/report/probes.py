@@ -48,7 +48,8 @@ def edit_words(tried: Tried) -> str:
 def probe_lines(report: ProbeReport) -> Iterator[str]:
     for find in report.search.finds:
         scenario, model = find.probe.job
-        yield f"{style(find.probe.edit.kind.upper(), fg='red', bold=True)}  {one_line(f'{scenario.id} on {model.name}')}"
+        kind = style(find.probe.edit.kind.upper(), fg="red", bold=True)
+        yield f"{kind}  {one_line(f'{scenario.id} on {model.name}')}"
         yield f"  edit    {one_line(edit_words(find), 400)}"
         yield from (f"  result  {one_line(line, 400)}" for line in what_broke(find))
         yield ""

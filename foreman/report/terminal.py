@@ -65,7 +65,8 @@ def _table(results: Sequence[Result]) -> Iterator[str]:
     ]
     for result, scenario_id, model in cells:
         status = style(result.status.ljust(widths[0]), fg=COLOURS[result.status])
-        yield f"{status}  {scenario_id:<{widths[1]}}  {model:<{widths[2]}}  {one_line('; '.join(_notes(result)))}".rstrip()
+        notes = one_line("; ".join(_notes(result)))
+        yield f"{status}  {scenario_id:<{widths[1]}}  {model:<{widths[2]}}  {notes}".rstrip()
         if result.dataset and result.is_green:
             yield from (
                 f"{'':<{widths[0]}}  confused {one_line(confusion_words(each))}" for each in confusions(result.dataset)

@@ -91,4 +91,5 @@ def agreements(result: Result) -> str:
         return agreement(decided[0])
     if overruled(result):
         return f"Overruled in {overruled(result)} of {len(decided)}."
-    return f"The model agreed in {sum(bool(each.agrees) for each in decided)} of {len(decided)}, and gave no recommendation in the rest."
+    agreed = sum(bool(each.agrees) for each in decided)
+    return f"The model agreed in {agreed} of {len(decided)}, and gave no recommendation in the rest."

@@ -63,7 +63,7 @@ class Schema:
         return found or [Violation((), "does not meet the schema")]
 
     def strict_violations(self, value: Json) -> list[Violation]:
-        """`violations`, then x-required-when and implied types. For a record, where null is not the same as left out."""
+        """`violations`, then x-required-when and implied types. For a record, where null differs from left out."""
         return self.violations(value) or (self._unenforced(value) if self._says_more_than_it_enforces else [])
 
     @cached_property

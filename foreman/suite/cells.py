@@ -108,7 +108,7 @@ def _number(cell: str, delimiter: str | None) -> Json:
         readings = {text.replace(",", ".")} | (set() if delimiter == ";" else readings or {text.replace(",", "")})
     if len(readings) > 1:
         raise CheckError(
-            f"{brief(cell)} could be {' or '.join(sorted(readings))}. Write it with no thousands mark, and a decimal point."
+            f"{brief(cell)} could be {' or '.join(sorted(readings))}. Use a decimal point, and no thousands mark."
         )
     if not readings:
         raise CheckError(f"{brief(cell)} is not a number. Write it with no unit or currency.")

@@ -53,7 +53,7 @@ def answer_problems(root: Shape, *, is_posted: bool) -> Iterator[Problem]:
             yield (shape.location / "format").warning(f"the format '{name}' checks nothing. Did you mean '{meant}'?")
         for name, field in shape.fields.items() if is_posted else ():
             if any(not leaf.types and not leaf.impossible for leaf in field.leaves):
-                found = f"`{name}` has no type, so it is posted as any scalar, and the model cannot give a list or a mapping"
+                found = f"`{name}` has no type, so it is posted as any scalar, and can be no list or mapping"
                 yield field.location.warning(f"{found}. Give it a type.")
 
 

@@ -95,7 +95,7 @@ class Project:
 
 
 def _without_datasets(entries: list[Entry]) -> list[Entry]:
-    """A file that a scenario names as its `dataset` is not one itself. Most projects have none that could pass for one."""
+    """A file that a scenario names as its `dataset` is no scenario. In most projects, none could pass for one."""
     suspects = {
         entry for entry in entries if entry.fault or (entry.path.lower().endswith(".json") and _is_list(entry.path))
     }

@@ -28,7 +28,7 @@ from foreman.analysis.solver.values import (
     seconds,
 )
 from foreman.checks.assertions import Check
-from foreman.checks.operands import FactOperand, facts_in
+from foreman.checks.operands import DAYS_FROM, MOST_DAYS, FactOperand, facts_in
 from foreman.checks.paths import EACH, Indexes, Path, Source, at_items
 from foreman.files.values import Json, Steps, inline, is_number
 
@@ -295,10 +295,14 @@ class CheckEncoder:
         )
         for _, term in fact.arithmetic:
             is_known, days = self._number(term, indexes)
+            in_range = [
+                right >= seconds(DAYS_FROM[0].isoformat()),
+                right < seconds(DAYS_FROM[1].isoformat()),
+                days <= MOST_DAYS,
+                days >= -MOST_DAYS,
+            ]
+            known = z3.And(known, is_known, z3.IsInt(days), *in_range)
             right += days * DAY
-            known = z3.And(
-                known, is_known, z3.IsInt(days), right >= seconds("0001-01-01"), right < seconds("9999-12-31") + DAY
-            )
         comparable = z3.Or(left_date, right_date, left_zoned == right_zoned)
         return z3.And(known, node.kind == STRING, value.kind == STRING, is_left, is_right, comparable), left, right
 

@@ -86,7 +86,7 @@ class ExampleWriter:
 def _candidates(wanted: dict[str, Any], having: list[str], taken: set[str]) -> Iterator[str]:
     if wanted.get("blank"):
         yield from ("", " " * min(wanted.get("characters", len(taken) + 1), _LONGEST))
-    if wanted.get("moment") and abs(wanted["seconds"]) < 6e10:
+    if wanted.get("moment") and -6e10 < wanted["seconds"] < 2.5e11:
         when = EPOCH + timedelta(seconds=wanted["seconds"])
         yield (
             when.date().isoformat()

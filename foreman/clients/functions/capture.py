@@ -41,7 +41,7 @@ def _is_form(request: Any) -> bool:
 
 
 def asks_for_a_token(request: Any) -> bool:
-    """An OAuth request. Whether one is made depends on a cache, and both its sides are secret, so it is never stored."""
+    """An OAuth request. Whether one is made depends on a cache, and it is all secret, so it is never stored."""
     text = _text_of(request)
     fields = dict(parse_qsl(text)) if _is_form(request) else json_or_none(text) if "grant_type" in text else None
     return isinstance(fields, dict) and "grant_type" in fields

@@ -1,0 +1,42 @@
+metadata:
+  format: 1
+  fingerprint: 8b3dc513f3088551944bf1b8bc8b991668524c6e522d677d21b58c7fd8f53d99
+  date: '2026-12-26'
+  settings:
+    provider: openai
+    model: SmolLM3-3B-Q8_0
+    api: chat
+    temperature: 0.0
+    max_output_tokens: 600
+    extra: {}
+  attachments: []
+  calls:
+  - latency_s: 32.488
+    cost_usd: null
+version: 1
+interactions:
+- request:
+    method: POST
+    uri: http://127.0.0.1:18431/v1/chat/completions
+    body: '{"model":"SmolLM3-3B-Q8_0","messages":[{"role":"system","content":"A customer of a repair shop wants
+      money back under warranty. Decide on the claim.\nThe cause is defect if the item failed in ordinary use, and
+      damage if it was dropped, crashed or misused.\nFor a defect, the verdict is refund, the amount is the price
+      of the item that failed, and hold_payment is false.\nFor damage, the verdict is refuse, the amount is 0, and
+      hold_payment is true.\n\nReturn JSON with these fields:\n- cause (one of defect | damage, required)\n- verdict
+      (one of refund | refuse, required)\n- amount (number, required): At least 0.\n- hold_payment (boolean, required)\n\nThe
+      answer must keep these rules:\n- A refusal has the amount 0."},{"role":"user","content":"## What the customer
+      says\nThe front light flickers and then goes out.\n\n## What they bought\n[\n  {\n    \"name\": \"front light\",\n    \"price\":
+      34.9\n  },\n  {\n    \"name\": \"bell\",\n    \"price\": 8\n  }\n]"}],"temperature":0,"max_completion_tokens":600,"response_format":{"type":"json_schema","json_schema":{"name":"answer","strict":true,"schema":{"type":"object","properties":{"cause":{"type":"string","enum":["defect","damage"]},"verdict":{"type":"string","enum":["refund","refuse"]},"amount":{"type":"number","minimum":0},"hold_payment":{"type":"boolean"}},"required":["cause","verdict","amount","hold_payment"],"additionalProperties":false}}}}'
+    headers:
+      content-type:
+      - application/json
+  response:
+    status:
+      code: 200
+      message: OK
+    headers:
+      content-type:
+      - application/json
+    body:
+      string: '{"choices":[{"finish_reason":"stop","index":0,"message":{"role":"assistant","content":"{\n  \"cause\":
+        \"defect\",\n  \"verdict\": \"refund\",\n  \"amount\": 34.9,\n  \"hold_payment\": false\n}"}}],"created":1798282618,"model":"SmolLM3-3B-Q8_0","system_fingerprint":"b0-unknown","object":"chat.completion","usage":{"completion_tokens":40,"prompt_tokens":264,"total_tokens":304,"prompt_tokens_details":{"cached_tokens":0}},"id":"chatcmpl-DDihdpYa2raIhNDxbmk4b35shxkYHmuu","timings":{"cache_n":0,"prompt_n":264,"prompt_ms":20928.545,"prompt_per_token_ms":79.27479166666666,"prompt_per_second":12.614350400374226,"predicted_n":40,"predicted_ms":11555.513,"predicted_per_token_ms":296.29520512820517,"predicted_per_second":3.3750124291323114}}'

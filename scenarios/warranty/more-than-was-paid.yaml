@@ -1,0 +1,4 @@
+why: A model that misplaces a decimal point must not get ten times the price paid out.
+extends: _claim.yaml
+answer: {cause: defect, verdict: refund, amount: 349, hold_payment: false}
+gate: hold
