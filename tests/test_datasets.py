@@ -163,3 +163,9 @@ def test_two_commits_are_compared_by_mcnemars_exact_test(desk, fixed, broken):
     (rows,), p_value = output.json["datasets"], mcnemar([[1, broken], [fixed, 0]], exact=True).pvalue
     assert (rows["fixed"], rows["broken"], rows["p_value"]) == (fixed, broken, pytest.approx(p_value, abs=1e-6))
     assert output.code == (broken > fixed and p_value < 0.05)
+
+
+def test_a_require_that_leaves_an_assertion_idle_is_warned_of_and_no_passing_row_fails(desk):
+    desk.append(FILE, "require: {wrong_releases: 0}")
+    desk.server.answers("no JSON")
+    assert ("no `pass_rate`" in desk("check").text, desk.record().verdict) == (True, ("fail", None))

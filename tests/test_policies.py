@@ -146,3 +146,35 @@ def test_write_catches_each_mutant_that_survives(recorded):
     assert recorded("audit", "--mutate", "--write", "--json").json["written"]
     assert recorded("run").code == 0
     assert {mutant["caught"] for mutant in recorded("audit", "--mutate", "--json").json["mutants"]} == {True}
+
+
+@pytest.mark.parametrize(("old", "new"), [("CAP = 100", "CAP = 999"), ("return n <", "return 0 <")])
+def test_an_edit_of_what_a_validator_reads_is_not_overlooked(shop, monkeypatch, old, new):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    validator = "    @field_validator('n')\n    def check(cls, n):\n        assert is_small(n)\n        return n\n"
+    head = "from pydantic import *\nCAP = 100\ndef is_small(n): return n < CAP\n"
+    shop.write("capped.py", f"{head}class Answer(BaseModel):\n    n: int\n{validator}")
+    gate = {"release": {"r": {"because": "b", "when": {"is_true": ["record.ok"]}}}}
+    record = {"properties": {"ok": {"type": "boolean"}}}
+    shop.write("contracts/job.yaml", {"x-pydantic": "capped:Answer", "x-record": record, "x-gate": gate})
+    shop.write(FLAG, {"why": "w", "input": {"ok": True}, "answer": {"n": 1}, "gate": "release"})
+    for command in ("init", "add .", "commit -m first"):
+        shop.git(*command.split())
+    diff = ("-m", "foreman", "diff", "--base", "HEAD", "--fail-on", "looser")
+    assert shop.python(*diff).code == 0
+    shop.edit("capped.py", old, new)
+    assert shop.python(*diff).code == 1
+
+
+def test_showing_a_hidden_fact_is_weaker(example):
+    example.edit(WARRANTY, "number, x-hidden: true}", "number}")
+    assert "no longer hidden" in example("diff", "--base", "HEAD").out
+
+
+def test_a_pattern_hides_a_declared_fact_and_a_near_miss_is_warned_of(shop):
+    record = {"properties": {"score": {"type": "number"}}, "patternProperties": {"^score$": {"x-hidden": True}}}
+    shop.write("contracts/job.yaml", {"properties": {"ok": {"type": "boolean"}}, "x-record": record})
+    shop.write(FLAG, {"why": "w", "input": {"score": 4711, "note": "n"}, "expect": {"is_true": ["ok"]}})
+    assert "4711" not in shop("show", "job/flag").out
+    shop.edit(FLAG, "score", "scor")
+    assert "Did you mean 'score'?" in shop("check").text

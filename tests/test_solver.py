@@ -110,3 +110,24 @@ def test_out_of_time_is_unknown_and_never_the_same():
     old, new = (release_on({"gt": {"record.n": 1}}, {"n": NUMBER}) for _ in range(2))
     assert compared(old, new).change == "same"
     assert compared(old, new, seconds=0).change == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"enum": [1, 500], "maximum": 100}, {"enum": [1, 500]}),
+        ({"enum": ["a", "b"], "not": {"const": "b"}}, {"enum": ["a", "b"]}),
+        (
+            {"anyOf": [{"const": "a"}, {"const": "b"}], "not": {"const": "b"}},
+            {"anyOf": [{"const": "a"}, {"const": "b"}]},
+        ),
+        ({"patternProperties": {"^k": NUMBER}, "additionalProperties": False}, {"patternProperties": {"^k": NUMBER}}),
+        tuple({"anyOf": [TEXT, {union: [NUMBER, {"type": "integer"}]}]} for union in ("oneOf", "anyOf")),
+        tuple({"type": "array", "contains": {"const": value}} for value in (1, True)),
+        tuple({"not": {"$ref": "#/properties/x/$defs/big"}, "$defs": {"big": {"minimum": n}}} for n in (10, 1000)),
+    ],
+)
+def test_no_wider_schema_is_called_the_same(before, after):
+    old, new = (release_on({"gt": {"record.n": 1}}, {"n": NUMBER, "x": side}) for side in (before, after))
+    assert Policy.of(old).text != Policy.of(new).text
+    assert compared(old, new).may_be_looser

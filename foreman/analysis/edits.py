@@ -39,8 +39,12 @@ def _contract_edits(old: ContractSnapshot, new: ContractSnapshot) -> Iterator[Ed
     for pattern in new.ignored:
         if pattern not in old.ignored:
             yield Edit(new.file, f"Requests are no longer compared where they match {pattern}.", True)
-    for name, sides in (("the answer's schema", (old.answer, new.answer)), ("x-record", (old.record, new.record))):
-        yield from (Edit(new.file, f"In {name}, {what}.", weaker) for what, weaker in schema_edits(*sides))
+    schemas = (("the answer's schema", (old.answer, new.answer)), ("x-record", (old.record, new.record)))
+    for (name, sides), was, now in zip(schemas, old.meanings, new.meanings, strict=True):
+        changes = list(schema_edits(*sides)) or [("a condition changed", True)] * (was != now)
+        yield from (Edit(new.file, f"In {name}, {what}.", weaker) for what, weaker in changes)
+    for place in sorted((old.hidden - new.hidden) & new.record.keys()):
+        yield Edit(new.file, f"In x-record, `{place}` is no longer hidden from the model.", True)
     for name in old.rules | new.rules:
         if old.rules.get(name) != new.rules.get(name):
             happened = "added" if name not in old.rules else "removed" if name not in new.rules else "changed"
@@ -86,8 +90,13 @@ def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tu
                 )
     if dropped := [model for model in old.models if model not in new.models]:
         yield f"It no longer runs on {', '.join(dropped)}.", True
+    for step, name in old.contracts.items():
+        if step not in new.contracts and step:
+            yield f"The step {step} was removed.", True
+        elif new.contracts.get(step, name) != name:
+            yield f"The contract{f' in {step}' * bool(step)} was {name}, and is {new.contracts[step]}.", True
     for step in old.given | new.given:
-        if old.given.get(step) != new.given.get(step):
+        if step in new.contracts and old.given.get(step) != new.given.get(step):
             happened = (
                 "now given" if step not in old.given else "no longer given" if step not in new.given else "another"
             )
@@ -99,6 +108,7 @@ def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tu
     for rows, happened, weaker in (
         (removed, "removed", True),
         (relabelled, "relabelled", True),
+        ([row for row, case in new.row_cases.items() if old.row_cases.get(row, case) != case], "rewritten", True),
         (added, "added", False),
     ):
         if rows:

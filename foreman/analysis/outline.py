@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from foreman.files.values import Json, has_type, inline
+from foreman.prompts.hidden import is_hidden
 from foreman.schemas.keywords import ANNOTATIONS
 from foreman.schemas.shape import Shape
 
@@ -19,6 +20,7 @@ class Demand(NamedTuple):
     required: bool
     closed: bool
     keywords: dict[str, Json]
+    hidden: bool
 
 
 Outline: TypeAlias = dict[str, Demand]
@@ -39,7 +41,10 @@ def _demands(shape: Shape, place: str, required: bool, above: tuple[Shape, ...])
     keywords |= {"oneOf": True} if len(shape.leaves) > 1 and any("oneOf" in part for part in shape.parts) else {}
     types = frozenset(name for leaf in shape.leaves for name in leaf.types if all(each.types for each in shape.leaves))
     choices = None if shape.choices is None else frozenset(map(inline, shape.choices))
-    yield place or "$", Demand(types, choices, required, all(leaf.closed for leaf in leaves), keywords)
+    yield (
+        place or "$",
+        Demand(types, choices, required, all(leaf.closed for leaf in leaves), keywords, is_hidden(shape)),
+    )
     inner: list[tuple[str, Shape | None, bool]] = []
     if len(leaves) > 1 and choices is None:
         inner = [(f"option {number}", leaf, False) for number, leaf in enumerate(leaves, 1)]

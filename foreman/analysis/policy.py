@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from foreman.analysis.outline import outline
 from foreman.checks.assertions import Check
 from foreman.contract.conformance_rules import ConformanceRule
 from foreman.contract.gate import Gate, Rule
 from foreman.files.values import Json
+from foreman.schemas.meaning import meaning
 from foreman.schemas.shape import Shape
 
 Change: TypeAlias = Literal["looser", "stricter", "mixed", "same", "unknown"]
@@ -64,7 +64,7 @@ class Policy:
     def text(self) -> object:
         """Equal for two policies unless one was edited. Names, reasons and descriptions decide nothing."""
         conformance = [[list(map(check_key, side)) for side in (rule.when, rule.require)] for rule in self.conformance]
-        return [list(map(rule_key, self.rules)), conformance, outline(self.record), outline(self.answer), self.code]
+        return [list(map(rule_key, self.rules)), conformance, meaning(self.record), meaning(self.answer), self.code]
 
 
 def releases_of(gate: Gate) -> Releases:

@@ -8,6 +8,7 @@ from foreman.analysis.policy import Policy
 from foreman.checks.assertions import Check
 from foreman.checks.operators import GROUNDED
 from foreman.files.values import Json, inline
+from foreman.schemas.meaning import meaning
 from foreman.suite.contract import Contract
 from foreman.suite.project import Project
 from foreman.suite.scenario import ExpectedGate, KnownFailure, Scenario, Step
@@ -29,6 +30,8 @@ class ContractSnapshot(NamedTuple):
     ignored: tuple[str, ...]
     answer: Outline
     record: Outline
+    meanings: tuple[str, str]  # of the two schemas, for an edit that their outlines do not show
+    hidden: frozenset[str]
     rules: dict[str, str]
     policy: Policy | None
 
@@ -43,7 +46,9 @@ class ScenarioSnapshot(NamedTuple):
     models: tuple[str, ...]
     given: dict[str, str]  # by step, an answer that no model is asked for
     inputs: str
+    contracts: dict[str, str]  # by step
     rows: dict[str, str]  # by id, what is expected of each
+    row_cases: dict[str, tuple[str, str | None]]  # by id, the hash of its input, and any given answer
 
 
 class Snapshot(NamedTuple):
@@ -58,7 +63,7 @@ def snapshot(project: Project) -> Snapshot:
 
 
 def _contract(contract: Contract, prompt_format: int) -> ContractSnapshot:
-    built, function = contract.prompts, contract.function
+    built, function, record = contract.prompts, contract.function, contract.facts.record
     prompts = {
         role: (each.name, each.source)
         for role, each in (("instruction", built.system), ("message", built.user))
@@ -73,7 +78,9 @@ def _contract(contract: Contract, prompt_format: int) -> ContractSnapshot:
         prompts,
         function.ignore if function else (),
         outline(contract.answers.schema.shape),
-        outline(contract.facts.record),
+        outline(record),
+        (meaning(contract.answers.schema.shape), meaning(record) if record else ""),
+        frozenset(place for place, demand in outline(record).items() if demand.hidden),
         {
             rule.name: " / ".join("; ".join(map(_whole, side)) for side in (rule.when, rule.require))
             for rule in contract.answers.rules
@@ -138,5 +145,7 @@ def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSn
         (scenario.models or default_models) if scenario.asks else (),
         {step.name: inline(step.given[0]) for step in steps if step.given},
         inline([[turn.text for turn in scenario.history], *(step.input for step in steps)]),
+        {step.name: step.contract.name for step in steps},
         {row.id: f"{labels[id(row.checks)]} {row.gate}" for row in dataset.rows} if dataset else {},
+        {row.id: (row.hash, row.answer) for row in dataset.rows} if dataset else {},
     )

@@ -1,6 +1,5 @@
 """Pydantic types as contracts. What is judged is the validated instance."""
 
-import inspect
 import re
 import traceback
 from copy import deepcopy
@@ -12,6 +11,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
 from foreman.contract.answers import AnswerValidator, ParsedAnswer, conforming, restore_types, unusable
+from foreman.contract.code_text import code_text
 from foreman.contract.python_values import Aliases, as_data, as_json, core_nodes, is_instance
 from foreman.contract.user_code import describe, user_frames
 from foreman.files.document import Document
@@ -72,7 +72,8 @@ class PydanticAnswers(AnswerValidator):
         settings = [
             repr([node.get(key) or node.get("config", {}).get(key) for key in _TEXT_SETTINGS]) for node in nodes
         ]
-        return "\n".join([*defaults, *map(_source, filter(None, callables)), *sorted(set(settings))])
+        sources = code_text(list(filter(None, callables)), [node["cls"] for node in nodes if "cls" in node])
+        return "\n".join([*defaults, *sources, *sorted(set(settings))])
 
     def validate(self, answer: Json, record: Json) -> ParsedAnswer:
         nulls_dropped, nulls_filled, _ = self.schema.null_forms(answer, null_is_meant=self.null_is_meant)
@@ -153,13 +154,6 @@ def type_name(model: Any) -> str:
         if hasattr(model, "__name__") and not get_origin(model)
         else re.sub(r"\w+\.", "", repr(model))
     )
-
-
-def _source(function: Any) -> str:
-    try:
-        return inspect.getsource(function)
-    except (OSError, TypeError):
-        return str(getattr(function, "__qualname__", ""))
 
 
 def _may_change_a_value(node: dict[str, Any]) -> bool:

@@ -145,6 +145,8 @@ def _verdict(
         rows_released = count(int(unmet[0].value), "row")
         found = f"The Gate released {rows_released} that must be held, and {int(unmet[0].bound)} may be."
         return "fail", None, f"{found} {tally}"
+    if not passed and not unmet:
+        return with_known_failure(job, ("fail", None, f"{tally} Whatever is required, some must."), {"pass_rate"})
     misses = "".join(f" {each.name} is {each.value:.4g}, and must be at least {each.bound:g}." for each in unmet[:5])
     verdict: tuple[Status, None, str] = (
         "fail" if unmet else "pass",

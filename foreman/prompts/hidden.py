@@ -2,8 +2,9 @@
 
 from functools import lru_cache
 
-from foreman.files.values import Json, has_type
-from foreman.schemas.shape import Shape, reachable
+from foreman.files.values import Json, has_type, inline
+from foreman.schemas.patterns import matches_key
+from foreman.schemas.shape import Shape
 
 
 def is_hidden(shape: Shape) -> bool:
@@ -12,7 +13,7 @@ def is_hidden(shape: Shape) -> bool:
 
 @lru_cache(maxsize=1024)
 def _hides_something(shape: Shape) -> bool:
-    return any(each.keywords.get("x-hidden") for each in reachable([shape]))
+    return '"x-hidden"' in inline([shape.parts, shape.defs])
 
 
 def visible(record: Json, shape: Shape | None) -> Json:
@@ -27,6 +28,8 @@ def _visible(value: Json, shapes: list[Shape]) -> Json:
     kept = {}
     for step, item in value.items() if isinstance(value, dict) else enumerate(value):
         inner = [each for leaf in leaves if (each := leaf.item(step) if isinstance(step, int) else leaf.member(step))]
+        if isinstance(step, str):  # a pattern applies to a declared field too
+            inner += [each for leaf in leaves for key, each in leaf.patterned.items() if matches_key(key, step)]
         if not any(map(is_hidden, inner)):
             kept[step] = _visible(item, inner)
     return kept if isinstance(value, dict) else list(kept.values())

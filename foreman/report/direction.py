@@ -10,6 +10,7 @@ _RIGHT_TO_LEFT = re.compile(
     "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\u200f\u202a-\u202c\u2066-\u2069]"
 )
 _HARMLESS = "\u202a\u202b\u202c\u2066\u2067\u2068\u2069"  # once balanced. The two overrides can disguise text.
+_ISOLATES = re.compile("[\u2066-\u2069]")
 _QUOTED = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 _ISOLATE, _END = "\u2068", "\u2069"
 
@@ -20,6 +21,8 @@ def page_text(text: str) -> str:
 
 
 def _balanced(line: str) -> str:
+    if not _ISOLATES.search(line):
+        return line
     depth, kept = 0, []
     for character in line:
         if character != _END or depth:

@@ -19,6 +19,7 @@ class Shape:
 
     location: SourceLocation
     parts: list[dict[str, Json]] = field(default_factory=list)  # the schemas that all apply here
+    defs: dict[str, dict[str, Json]] = field(default_factory=dict)  # what a `$ref` in them points at
     keywords: dict[str, Json] = field(default_factory=dict)  # bounds, formats and annotations
     rules: list[dict[str, Json]] = field(default_factory=list)  # conditions that only a validator can apply
     options: list["Shape"] = field(default_factory=list)  # for a union, which has no structure of its own

@@ -53,7 +53,9 @@ class _Shaper:
         if shape := self.known.get(key):
             shape.recursive |= shape in self.open
             return shape
-        shape = self.known[key] = Shape(self.normalized.locations[id((own or flat)[0])], [*outer, *own])
+        shape = self.known[key] = Shape(
+            self.normalized.locations[id((own or flat)[0])], [*outer, *own], self.normalized.defs
+        )
         if len(self.open) > limits.NESTING:
             raise shape.location.error(f"the schema {limits.TOO_DEEP}")
         if max(len(self.known), math.prod(map(len, unions))) > limits.SCHEMA_EXPANSION:

@@ -114,6 +114,11 @@ def read_dataset(
     chosen = rows.read(file, reader.problems)
     classified = tuple(path for (name, path), label in labelled.items() if _is_classified(name, path, label))
     thresholds = tuple(_thresholds(data.get("require", {"pass_rate": 1}), location / "require", classified, chosen))
+    required = data.get("require", {"pass_rate": 1})
+    covered = {path.text for path in classified} & required.get("fields", {}).keys()
+    if "pass_rate" not in required and (step.checks or step.gate or {path.text for _, path in labelled} - covered):
+        found = "`require` has no `pass_rate`, so a row that fails on anything else than what it names does not count"
+        reader.problems.append((location / "require").warning(f"{found}. Add one."))
     most_wrong = int(data.get("require", {}).get("wrong_releases", 0))
     return replace(step, gate=None if gate_column else step.gate), Dataset(
         rows.name, chosen, classified, thresholds, most_wrong

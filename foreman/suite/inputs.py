@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from foreman.apis.messages import File, Message
 from foreman.checks.path_types import PathType
 from foreman.files import limits
 from foreman.files.document import Document, SourceLocation
-from foreman.files.errors import Problem, invalid, raise_any
+from foreman.files.errors import Problem, invalid, is_typo, raise_any
 from foreman.files.file_schema import FileSchema
 from foreman.files.misreadings import misreadings
 from foreman.files.text import read_bytes
@@ -120,3 +121,23 @@ def changes(before: Json, after: Json, at: Steps = ()) -> Iterator[VariantChange
                 yield VariantChange(dotted((*at, key)), "not there", brief(value))
     elif not same(before, after):
         yield VariantChange(dotted(at) or "input", brief(before), brief(after))
+
+
+def near_misses(value: Json, shape: Shape | None, location: SourceLocation) -> Iterator[Problem]:
+    """Keys that x-record allows but probably does not mean: no rule reads them, and x-hidden does not hide them."""
+    if shape is None or len(shape.non_null_options) != 1:
+        return
+    leaf = shape.non_null_options[0]
+    if isinstance(value, list) and leaf.items and leaf.items.children():
+        for index, item in enumerate(value):
+            yield from near_misses(item, leaf.item(index), location / index)
+    for key, item in value.items() if isinstance(value, dict) and leaf.fields and not leaf.closed else ():
+        if key in leaf.fields:
+            yield from near_misses(item, leaf.fields[key], location / key)
+        elif (meant := _field_like(key, leaf)) and meant not in value:
+            yield (location / key).warning(f"x-record declares no `{key}`. Did you mean '{meant}'?")
+
+
+@lru_cache(maxsize=4096)
+def _field_like(key: str, shape: Shape) -> str | None:
+    return next((name for name in shape.fields if len(name) > 3 and is_typo(key, name)), None)

@@ -12,7 +12,7 @@ from foreman.files.file_schema import FileSchema
 from foreman.files.folders import Entry, fold
 from foreman.files.values import Json, merge
 from foreman.suite.chains import ChainReader, chain_problems
-from foreman.suite.inputs import changes, input_misreadings, read_history, read_record
+from foreman.suite.inputs import changes, input_misreadings, near_misses, read_history, read_record
 from foreman.suite.project import Project
 from foreman.suite.scenario import Dataset, KnownFailure, Scenario, Step
 from foreman.suite.scenario_schema import scenario_schema
@@ -156,6 +156,9 @@ class _Loader:
 
     def check_records(self, scenario: Scenario, location: SourceLocation) -> None:
         first = scenario.steps[0]
+        for index, step in enumerate(scenario.steps):
+            place = self.location / "steps" / index if scenario.has_steps else location
+            self.problems += near_misses(step.input, step.contract.facts.record, place / "input")
         if scenario.dataset:
             return
         if scenario.has_steps:

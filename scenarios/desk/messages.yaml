@@ -10,3 +10,10 @@ expect:
 require:
   pass_rate: 0.75
   fields: {desk: {recall: {safety: 0.9}}}
+known_failure:
+  local:
+    because: It takes two of the twelve safety messages for orders of parts.
+    fails: [desk.recall.safety]
+  small:
+    because: It sends most messages that name a part to the parts desk.
+    fails: [pass_rate, desk.recall.safety]

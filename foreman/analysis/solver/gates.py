@@ -16,6 +16,7 @@ from foreman.analysis.solver.schemas import SchemaEncoder
 from foreman.analysis.solver.values import NULL, Place, Term, Unknowns
 from foreman.checks.paths import Source
 from foreman.files import limits
+from foreman.schemas.meaning import meaning
 from foreman.schemas.shape import Shape
 
 Side: TypeAlias = tuple[Policy, Releases]
@@ -73,7 +74,7 @@ class _Comparison:
 
     def _conforms(self, policy: Policy, answer: Shape | None) -> Term:
         record, given = self.unknowns.roots.values()
-        fits = self.unknowns.opaque("conforms", repr(outline(policy.answer)))
+        fits = self.unknowns.opaque("conforms", meaning(policy.answer))
         if answer:
             fits = self.schemas.meets(given, answer, by_pydantic=bool(policy.code))
         return z3.And(self.schemas.meets(record, policy.record), record.kind >= NULL, given.kind > NULL, fits)

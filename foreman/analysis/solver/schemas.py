@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 
 import z3
 
-from foreman.analysis.outline import outline
 from foreman.analysis.solver.checks import CheckEncoder, example_for, has_type
 from foreman.analysis.solver.values import (
     ARRAY,
@@ -20,9 +19,10 @@ from foreman.analysis.solver.values import (
     Term,
     real,
 )
-from foreman.files.values import Json, inline
+from foreman.files.values import Json
 from foreman.schemas.examples import example_of
 from foreman.schemas.keywords import ANNOTATIONS
+from foreman.schemas.meaning import meaning, meaning_of
 from foreman.schemas.schema import breaks_bounds
 from foreman.schemas.shape import Shape
 
@@ -47,6 +47,13 @@ _MODELLED = {
     "format",
     "pattern",
 }
+_BESIDE_AN_ENUM = {*ANNOTATIONS, "type", "enum", "const", "$ref", "allOf", "anyOf", "oneOf"}
+
+
+def _is_exclusive(shape: Shape) -> bool:
+    return len(shape.leaves) > 1 and (
+        any("oneOf" in part for part in shape.parts) or any(map(_is_exclusive, shape.options))
+    )
 
 
 class SchemaEncoder:
@@ -63,24 +70,27 @@ class SchemaEncoder:
 
     def meets(self, node: Node, shape: Shape, *, by_pydantic: bool = False) -> Term:
         options = z3.Or([self._meets_leaf(node, leaf, by_pydantic) for leaf in shape.leaves])
-        is_exclusive = len(shape.leaves) > 1 and any("oneOf" in part for part in shape.parts)
-        return z3.And(options, self.assumed(node, "oneOf", repr(outline(shape)))) if is_exclusive else options
+        return z3.And(options, self.assumed(node, "oneOf", meaning(shape))) if _is_exclusive(shape) else options
 
     def _meets_leaf(self, node: Node, shape: Shape, by_pydantic: bool) -> Term:
         if shape.conditional:
             return z3.BoolVal(True)
         demands = [has_type(node, shape.types)] if shape.types else []
         if shape.enum is not None:
-            return z3.And(node.kind != MISSING, z3.Or([self.checks.equals(node, value) for value in shape.enum]))
+            is_listed = z3.Or([self.checks.equals(node, value) for value in shape.enum])
+            is_bare = all(part.keys() <= _BESIDE_AN_ENUM for part in shape.parts) and not shape.rules
+            return z3.And(node.kind != MISSING, is_listed, is_bare or self.assumed(node, meaning(shape)))
         if {"object", "array"} & set(shape.types) and node.place not in self.of_interest:
             node.examples.append((node.kind >= ARRAY, example_of(shape)))
             return z3.And(
                 *demands,
-                z3.Or(node.kind < ARRAY, self.assumed(node, repr(outline(shape)))),
+                z3.Or(node.kind < ARRAY, self.assumed(node, meaning(shape))),
                 *self._scalar(node, shape, by_pydantic),
             )
         if rest := [each for part in shape.parts if (each := _not_modelled(part))] + shape.rules:
-            demands.append(self.assumed(node, inline(rest)))
+            demands.append(self.assumed(node, meaning_of(rest, shape.defs)))
+        if shape.patterned:
+            demands.append(self.assumed(node, meaning(shape)))
         if "object" in shape.types:
             demands.append(z3.Implies(node.kind == OBJECT, z3.And(list(self._object(node, shape, by_pydantic)))))
         if "array" in shape.types:
@@ -145,7 +155,7 @@ class SchemaEncoder:
                 yield z3.Or(item.kind == MISSING, self.meets(item, shape.items, by_pydantic=by_pydantic))
         elif shape.prefix:
             node.examples.append((node.kind == ARRAY, [example_of(each) for each in shape.prefix]))
-            yield self.assumed(node, repr(outline(shape)))
+            yield self.assumed(node, meaning(shape))
 
 
 def _not_modelled(part: dict[str, Json]) -> dict[str, Json]:

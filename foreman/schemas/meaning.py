@@ -1,0 +1,40 @@
+"""A schema as text that is equal for two schemas only if they accept the same values."""
+
+import json
+from collections.abc import Mapping
+
+from foreman.files.values import Json, inline
+from foreman.schemas.drafts import DEFS
+from foreman.schemas.keywords import ANNOTATIONS, SUBSCHEMA, SUBSCHEMA_LIST, SUBSCHEMA_MAP
+from foreman.schemas.shape import Shape
+
+_DECIDE_NOTHING = frozenset(ANNOTATIONS) - {"x-required-when"}
+
+
+def meaning(shape: Shape) -> str:
+    return meaning_of(shape.parts, shape.defs)
+
+
+def meaning_of(nodes: list[Json], defs: Mapping[str, Json]) -> str:
+    """Each definition that the nodes reach is listed after them, numbered in the order that it is met."""
+    numbers: dict[str, int] = {}
+    pending = list(nodes)
+
+    def member(key: str, value: Json) -> Json:
+        if key == "$ref":
+            if value not in numbers:
+                numbers[value] = len(numbers)
+                pending.append(defs[value.removeprefix(DEFS)])
+            return numbers[value]
+        if key in SUBSCHEMA_MAP:
+            return {name: bare(value[name]) for name in sorted(value)}
+        if key in SUBSCHEMA_LIST:
+            return list(map(bare, value))
+        return bare(value) if key in SUBSCHEMA else sorted(map(inline, value)) if key in ("enum", "required") else value
+
+    def bare(node: Json) -> Json:
+        if not isinstance(node, dict):
+            return node
+        return {key: member(key, node[key]) for key in sorted(node) if key not in _DECIDE_NOTHING}
+
+    return json.dumps([bare(node) for node in pending], sort_keys=True)  # `pending` grows as it is read
