@@ -97,7 +97,7 @@ def test_init_links_the_editor_schemas(empty):
 @pytest.mark.parametrize("command", ["", *foreman.list_commands(None), "world play", "world serve"])
 def test_help_has_an_example(empty, command):
     text = empty(*command.split(), "--help").out
-    examples = re.findall(r"foreman [^\n#>|)]+", text.partition("Example")[2].partition("Options:")[0])
+    examples = re.findall(r"foreman(?: [^\s#>|)&]+)+", text.partition("Example")[2].partition("Options:")[0])
     assert any(example.startswith(f"foreman {command}") for example in examples)
     for example in examples:
         named, arguments = foreman, shlex.split(example)[1:]

@@ -166,6 +166,6 @@ def test_two_commits_are_compared_by_mcnemars_exact_test(desk, fixed, broken):
 
 
 def test_a_require_that_leaves_an_assertion_idle_is_warned_of_and_no_passing_row_fails(desk):
-    desk.append(FILE, "require: {wrong_releases: 0}")
-    desk.server.answers("no JSON")
+    desk.edit(FILE, "expect: {", "expect: {in: {desk: [unused]}, ")
+    desk.append(FILE, "require: {fields: {desk: {accuracy: 0.5}}}")
     assert ("no `pass_rate`" in desk("check").text, desk.record().verdict) == (True, ("fail", None))

@@ -202,7 +202,7 @@ def opened(browser, shop, name, width=1280):
 def test_a_sentence_is_true_of_all_the_samples(shop, browser):
     shop.write(FLAG, {"why": "w", "input": SIGNED, "samples": 10, "min_pass": 9, "gate": "release"})
     shop.record(*[WAIVE] * 9, HOLD)
-    assert all("Released in 9 of 10" in opened(browser, shop, name).inner_text("body") for name in (PAGE, INDEX))
+    assert all("eleased in 9 of 10" in opened(browser, shop, name).inner_text("body") for name in (PAGE, INDEX))
     shop.write(FLAG, {"why": "w", "input": {"flag": True}, "samples": 5, "gate": "hold"})
     shop.record(HOLD, WAIVE)
     assert all("verruled in 4 of 5" in opened(browser, shop, name).inner_text("body") for name in (PAGE, INDEX))

@@ -14,7 +14,7 @@ _PATHS = {name: re.compile(f"(?:{api.path})/?$") for name, api in APIS.items()}
 
 def api_at(method: str, url: str) -> Api | None:
     """The protocol that an application's request speaks, if Foreman knows it."""
-    path = urlsplit(url).path if method == "POST" else ""
+    path = urlsplit(url).path if method.upper() == "POST" else ""  # aiohttp keeps the caller's case
     return next((APIS[name] for name, pattern in _PATHS.items() if pattern.search(path)), None)
 
 

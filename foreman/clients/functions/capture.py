@@ -91,7 +91,9 @@ def asked(request: Any, scrubber: Scrubber) -> Exchange:
     path = re.sub("(?<=/projects/)[^/]+", "redacted", parts.path) if api else parts.path
     target = scrubber.text(path + (f"?{_form(parts.query)}" if parts.query else ""))
     body = scrubber.body(_form(text) if _is_form(request) else text, accounts=bool(api))
-    return Exchange(api.name if api else None, f"{parts.scheme}://{host}{target}", body, "", 0, method=request.method)
+    return Exchange(
+        api.name if api else None, f"{parts.scheme}://{host}{target}", body, "", 0, method=request.method.upper()
+    )
 
 
 def answered(response: Any, scrubber: Scrubber, *, by_a_model: bool) -> dict[str, Any]:
