@@ -124,4 +124,4 @@ def _renumbered(call, number, digest):
         f"{side}_body": json.loads(getattr(exchange, f"{side}_text").replace("000000", number))
         for side in ("request", "response")
     }
-    return replace(call, fingerprint=digest, exchanges=(replace(exchange, **bodies),))
+    return call._replace(fingerprint=digest, exchanges=(replace(exchange, **bodies),))

@@ -145,7 +145,8 @@ def test_the_fixture_beside_pytest_recording(recorded):
     assert "foreman record job/flag" in output.out
 
 
-def test_outside_a_project_the_plugin_does_nothing(empty):
+def test_outside_a_project_the_plugin_does_nothing(empty, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     empty.write("scenarios/job/flag.yaml", SCENARIO)
     empty.write(
         "test_light.py",
@@ -158,5 +159,5 @@ def test_outside_a_project_the_plugin_does_nothing(empty):
             assert loaded == {"foreman", "foreman.pytest_plugin", "foreman.files", "foreman.files.roots"}
         """,
     )
-    output = empty.pytest("--disable-plugin-autoload", "-p", "foreman.pytest_plugin")
+    output = empty.pytest("-p", "foreman.pytest_plugin")
     assert " 1 passed in" in output.out

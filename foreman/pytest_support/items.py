@@ -70,7 +70,7 @@ class ScenarioItem(pytest.Item):
 
     def runtest(self) -> None:
         if self.result.status == "known":
-            pytest.xfail(one_line(self.result.summary))
+            raise pytest.xfail.Exception(one_line(self.result.summary), pytrace=False)
         if self.result.status != "pass":
             pytest.fail(failure_report(self.result), pytrace=False)
 

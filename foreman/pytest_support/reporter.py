@@ -52,6 +52,6 @@ class Reporter:
                 return asked
         return Selection(models=asked.models, only=frozenset(ran))
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         for line in self.lines or ["no scenario ran, so no pages were written."]:
             terminalreporter.write_line(printable(f"foreman: {line}"))
