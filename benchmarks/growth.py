@@ -65,7 +65,7 @@ def edited_gate(shop, rules):
 WORK = (
     ("Reporting a stale record, by its rows", stale_record, 4000),
     ("Recording samples", samples, 100),
-    ("Loading a `oneOf` with a `not_in`, by its constants", constants, 8000),
+    ("Loading a `oneOf` with a `not_in`, by its constants", constants, 4000),
     ("Refusing an `allOf`, by its `anyOf`", unions, 30),
     ("A decision, by the items of a list", long_list, 1000),
     ("Proving an edit, by the Gate's rules", edited_gate, 5),

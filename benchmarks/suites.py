@@ -92,7 +92,7 @@ def conversations(folder, server, number, turns):
 
 
 def dataset(folder, server, rows):
-    """Recorded through Foreman's own encoder from one real call, since 100,000 calls would take many minutes."""
+    """Recorded through Foreman's own encoder from one loopback call, since 100,000 calls would take many minutes."""
     shop = Shop(decisions(folder, server, 1), server)
     record = json.dumps(load(folder / "scenarios/job/s00000.yaml", "s").data["input"])
     expect = {"equals": {"status": {"column": "status"}}, "is_true": ["hold_machine"]}
