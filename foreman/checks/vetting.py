@@ -136,8 +136,9 @@ def _ruling_out(leaf: Shape, check: Check) -> str | None:
 
 
 def _impossible_value(path_type: PathType, value: Json, *, whole: bool) -> Iterator[str]:
-    leaves = [leaf for leaf in path_type.leaves if leaf.types != ("null",)]
-    if value is None or not leaves or path_type.choices:
+    if value is None or path_type.choices:  # first, since an enum may have thousands of leaves
+        return
+    if not (leaves := [leaf for leaf in path_type.leaves if leaf.types != ("null",)]):
         return
     if isinstance(value, dict):
         lacking = [sorted(leaf.required - value.keys()) for leaf in leaves]
