@@ -1,6 +1,7 @@
 """A model as the settings name it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from foreman.apis import APIS
@@ -37,7 +38,7 @@ class Model(Generation):
     def protocol(self) -> Api:
         return protocol_of(self.provider, self.api)
 
-    @property
+    @cached_property
     def is_hosted(self) -> bool:
         """Whether the provider's own service answers, and not a server that only speaks its protocol."""
         return self.provider != "openai" or urlsplit(self.base_url or "//api.openai.com").hostname == "api.openai.com"
