@@ -65,7 +65,12 @@ def test_an_alarm_is_test_run_deployed_fired_and_traced(empty):
         "trace": {"run_id": "run_0001", "level": "full", "steps": [decided("else", "false")]},
     }
     assert drifted["outcome"]["status"] == "catalog_drift"
-    assert deployed == {"run_id": "run_0003", "outcome": OK, "output": {"ref": "auto_001", "trigger": DOCK}}
+    assert deployed == {
+        "run_id": "run_0003",
+        "outcome": OK,
+        "output": {"ref": "auto_001", "trigger": DOCK},
+        "trace": {"run_id": "run_0003", "level": "full", "steps": []},
+    }
     assert advanced == {"time": "21:30", "fired": [{"ref": "auto_001", "run_id": "run_0004", "outcome": OK}]}
     message = {"message": "The dock is open."}
     told = {

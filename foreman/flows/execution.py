@@ -23,7 +23,7 @@ class FlowRun:
     steps: list[Json] | None = None  # None when nothing ran
     output: Json = None
     diagnostics: tuple[Diagnostic, ...] = ()
-    loop_decisions: dict[str, list[Json]] = field(default_factory=dict)  # by the id of a loop in the trace
+    decisions: dict[str, list[Json]] = field(default_factory=dict)  # of each branch and loop, by its id in the trace
 
     def to_json(self, run_id: str, level: str = "full") -> Json:
         reply = {"run_id": run_id, "outcome": self.outcome}
@@ -51,8 +51,8 @@ def execute(flow: Json, building: Building, given: dict[str, Json]) -> FlowRun:
         output = {key: execution.value(expression, scope) for key, expression in (flow.get("output") or {}).items()}
     except StepError as error:
         failure = outcome("partial", {"code": error.code, "message": str(error), "step": execution.failed})
-        return FlowRun(failure, execution.trace, loop_decisions=execution.loop_decisions)
-    return FlowRun(outcome(), execution.trace, output or None, loop_decisions=execution.loop_decisions)
+        return FlowRun(failure, execution.trace, decisions=execution.decisions)
+    return FlowRun(outcome(), execution.trace, output or None, decisions=execution.decisions)
 
 
 class _Execution:
@@ -61,7 +61,7 @@ class _Execution:
         self.trace: list[Json] = []
         self.finished: dict[str, Json] = {}
         self.failed: str | None = None
-        self.loop_decisions: dict[str, list[Json]] = {}
+        self.decisions: dict[str, list[Json]] = {}
         self.traced = 0
 
     def value(self, expression: Json, scope: dict[str, Json]) -> Json:
@@ -73,10 +73,15 @@ class _Execution:
             raise StepError("constraint", f"The run reached the limit of {MAX_TRACED:,} characters of values.")
         return value
 
+    def decide(self, entry: dict[str, Json], took: str, because: str) -> None:
+        self.decisions[entry["id"]].append({"at": entry["id"], "took": took, "because": because})
+
     def steps(self, steps: list[Json], scope: dict[str, Json], suffix: str) -> None:
         for step in steps:
             entry: dict[str, Json] = {"id": step["id"] + suffix}
             self.trace.append(entry)
+            if step["do"] in ("branch", "for_each"):
+                self.decisions[entry["id"]] = []
             try:
                 if len(self.trace) > MAX_EXECUTED:
                     raise StepError("constraint", f"The run reached the limit of {MAX_EXECUTED} executed steps.")
@@ -91,21 +96,21 @@ class _Execution:
         if step["do"] == "branch":
             took = "then" if holds(step["when"], scope) else "else"
             because = f"{compact(self.counted(step['when']))} → {compact(took == 'then')}"
-            entry |= {"outcome": outcome(), "decisions": [{"at": entry["id"], "took": took, "because": because}]}
+            self.decide(entry, took, because)
+            entry |= {"outcome": outcome(), "decisions": self.decisions[entry["id"]]}
             self.steps(step.get(took) or [], scope, suffix)
             return {"took": took}
         if step["do"] == "for_each":
             devices = self.building.world.tagged(step["in"]["devices"])
             entry |= {"output": {"iterations": len(devices)}, "outcome": outcome()}
-            decisions = self.loop_decisions[entry["id"]] = []
             for number, device in enumerate(devices, 1):
-                decisions.append({"at": entry["id"], "took": "iterate", "because": f"{device.id} has the tag"})
+                self.decide(entry, "continue", f"{device.id} has the tag")
                 self.steps(
                     step["steps"],
                     scope | {"item": device.id, step.get("as") or "item": device.id},
                     f"{suffix}#{number}",
                 )
-            decisions.append({"at": entry["id"], "took": "exit", "because": "no other device has the tag"})
+            self.decide(entry, "exit", "no other device has the tag")
         elif step["do"] == "set":
             entry |= {"output": self.value(step["value"], scope), "outcome": outcome()}
         else:

@@ -1,14 +1,15 @@
 """A run as Pilotage 1.1 has it on the wire. What scenarios assert on has a shape of its own."""
 
+from dataclasses import replace
+
 from foreman.files.values import Json
 from foreman.flows.execution import FlowRun
 
 
 def run_reply(run: FlowRun, run_id: str, level: str) -> Json:
-    reply = run.to_json(run_id, level) | {"outcome": outcome_reply(run.outcome)}
-    if "trace" in reply:
-        reply["trace"]["steps"] = [_step(step, run) for step in reply["trace"]["steps"]]
-    return reply
+    """A deployment has begun as any run has, so it has a trace, though with no step in it."""
+    steps = None if run.steps is None and not run.outcome["ok"] else [_step(step, run) for step in run.steps or ()]
+    return replace(run, outcome=outcome_reply(run.outcome), steps=steps).to_json(run_id, level)
 
 
 def outcome_reply(outcome: Json) -> Json:
@@ -17,5 +18,9 @@ def outcome_reply(outcome: Json) -> Json:
 
 
 def _step(step: Json, run: FlowRun) -> Json:
-    decisions = run.loop_decisions.get(step["id"])
-    return step | {"outcome": outcome_reply(step["outcome"])} | ({"decisions": decisions} if decisions else {})
+    """A branch or a loop must have `decisions`, and any other step an `input` and an `output`. `calls` is a name."""
+    decisions = run.decisions.get(step["id"])
+    required = {"input": None, "output": None} if decisions is None else {"decisions": decisions}
+    missing = {key: value for key, value in required.items() if key not in step}
+    named = {key: value for key, value in step.items() if key != "calls" or isinstance(value, str)}
+    return named | missing | {"outcome": outcome_reply(step["outcome"])}

@@ -10,9 +10,12 @@ from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
 from foreman.files.errors import suggest
-from foreman.files.values import compact
-from foreman.flows.tools import TOOLS, Tool, ToolDispatcher
+from foreman.files.values import Json, compact
+from foreman.flows.guides import LANGUAGE
+from foreman.flows.tools import LOOP, TOOLS, Tool, ToolDispatcher
 from foreman.flows.world import World
+
+_EXTENSION = "io.github.jafarsa0/pilotage"
 
 
 def serve(world: World, version: str) -> None:
@@ -40,15 +43,29 @@ def serve(world: World, version: str) -> None:
 
 def _declared(name: str, tool: Tool) -> types.Tool:
     members = {key: {"type": kind} for key, kind in (tool.replies | {"error": "object"}).items()}
+    takes_a_flow = "flow" in tool.form.schema["properties"]
     return types.Tool(
         name=name,
         description=tool.description,
-        input_schema={key: value for key, value in tool.form.schema.items() if key != "additionalProperties"},
+        input_schema=_input_schema(name, tool.form.schema),
+        _meta={_EXTENSION: {"argument": "flow", "language": LANGUAGE}} if takes_a_flow else None,
         output_schema={"type": "object", "properties": members},
         annotations=types.ToolAnnotations(
             read_only_hint=not tool.changes_the_world, destructive_hint=tool.changes_the_world, open_world_hint=False
         ),
     )
+
+
+def _input_schema(name: str, schema: Json) -> Json:
+    """A loop tool declares only types, so that a host passes a wrong value on, and the world says what is wrong."""
+    if name not in LOOP.values():
+        return {key: value for key, value in schema.items() if key != "additionalProperties"}
+    members = {
+        member: {key: own[key] for key in ("description", "type") if key in own}
+        | ({"type": "string"} if "enum" in own else {})
+        for member, own in schema["properties"].items()
+    }
+    return {"type": "object", "properties": members, "required": [] if name == LOOP["execute"] else schema["required"]}
 
 
 async def _run(server: Server[Any]) -> None:

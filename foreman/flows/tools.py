@@ -16,6 +16,7 @@ from foreman.flows.session import ADVANCE_SCHEMA, KEPT_RUNS, RequestError, Sessi
 from foreman.flows.validation import TOO_LARGE, is_too_large, validate
 from foreman.flows.world import World
 
+LOOP = {"validate": "validate_flow", "execute": "run_flow", "trace": "trace_run"}
 _PAGE = 50
 
 
@@ -46,7 +47,7 @@ class ToolDispatcher:
             "title": f"Flows for {self.session.world.name}",
             "guides": "pilotage_get_guide",
             "catalog": "pilotage_catalog",
-            "loop": {"validate": "validate_flow", "execute": "run_flow", "trace": "trace_run"},
+            "loop": LOOP,
             "capabilities": {
                 "guides": True,
                 "catalog": {"search": True},
@@ -177,7 +178,9 @@ def _matches(entry: Json, query: Json) -> bool:
 
 _LANGUAGE = described_as(f"{LANGUAGE}, the default.", TEXT)
 _FLOW = described_as("Give the flow, as the guide `language` describes it.", {"type": "object"})
-_LEVEL = described_as("How much of the trace to return. Default: full.", {"enum": list(TRACE_LEVELS)})
+_LEVEL = described_as(
+    "How much of the trace to return: none, summary or full, the default.", {"enum": list(TRACE_LEVELS)}
+)
 _CATALOG = {
     "language": _LANGUAGE,
     "verb": {"enum": ["list", "get"]},
