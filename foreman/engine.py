@@ -1,19 +1,20 @@
 """A run from end to end: select, load, replay, write the pages. The command line and the plugin both come here."""
 
 import contextlib
-import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from foreman.files.errors import Fault, ForemanError, Problem
 from foreman.files.folders import Entry
+from foreman.files.writes import UnwritableError, taking_turns
 from foreman.judging.judgements import Judgement
+from foreman.judging.parallel import CAN_FORK, DIED, usable_cores
 from foreman.judging.replay import replay
 from foreman.judging.results import Result
-from foreman.report.documents import run_json
-from foreman.report.folder import ReportFolder, page_path
+from foreman.report.folder import ReportFolder
+from foreman.report.publishing import write_index, write_pages
 from foreman.suite.project import Project
 from foreman.suite.selection import Job, LoadSummary, Selection, load_jobs, select_files, verify
 
@@ -24,7 +25,7 @@ T = TypeVar("T")
 Failures: TypeAlias = Mapping[tuple[str, str], Fault]
 
 _FILES_PER_PROCESS = 150  # fewer do not repay the start of a process
-_MOST_PROCESSES = 8
+_FILES_WORTH_CACHING = 100  # with fewer, a cache saves less than a quarter of the time
 
 
 @dataclass(frozen=True)
@@ -43,26 +44,51 @@ def run(
     selection: Selection,
     *,
     pages: bool,
+    cached: bool = False,
     failures: Failures | None = None,
     processes: int | None = None,
 ) -> SuiteRun:
     """Judge the selection. Nothing is judged or written unless all of it is valid."""
-    files = select_files(project, selection)
-    if pages:
-        from foreman.report.index_page import index_page
-    own, *others = (_Share(project, selection, part, pages, failures or {}) for part in _split(files, processes))
-    with _helpers(others) as helpers:
-        loaded = sum(_on_each(own, helpers, _Share.load), LoadSummary())
-        verify(project, selection, loaded)
-        results = [result for part in _on_each(own, helpers, _Share.judge) for result in part]
-    if pages:
-        folder = ReportFolder(project.settings)
-        folder.write("results.json", (piece.encode(errors="backslashreplace") for piece in run_json(results)))
-        folder.write("index.html", index_page(results, selection, project.settings.default_models))
-        current = {"index.html", *(page_path(each.id, each.model) for each in results)}
-        current |= {page_path(each.id, each.model, ".csv") for each in results if each.dataset}
-        (folder.remove_all_but if selection.is_whole else folder.mark_all_but)(current)
+    # Two runs that wrote at once would leave an index of the one, and pages of the other.
+    with taking_turns(project.settings.root, _say_waiting) if pages else contextlib.nullcontext():
+        files = select_files(project, selection)
+        parts, cached = _split(files, processes), cached and len(files) >= _FILES_WORTH_CACHING
+        for_rows = (processes or usable_cores()) if len(parts) == 1 else 1
+        own, *others = (_Share(project, selection, part, pages, cached, failures or {}, for_rows) for part in parts)
+        with contextlib.ExitStack() as unless_finished, _helpers(others) as helpers:
+            loaded = sum(_on_each(own, helpers, _Share.load), LoadSummary())
+            verify(project, selection, loaded)
+            folder = ReportFolder(project.settings)
+            if pages:
+                unless_finished.enter_context(_withdrawing_on_error(folder))
+            judged = _on_each(own, helpers, _Share.judge)
+            results = [result for part in judged for result in part.results]
+            if pages:
+                with own.caching():
+                    write_index(
+                        folder, results, selection, [each for part in judged for each in part.digests], project.cache
+                    )
     return SuiteRun(results, loaded.left_out, list(dict.fromkeys([*loaded.warnings, *project.warnings])))
+
+
+def _say_waiting() -> None:
+    print("Waiting for another run to finish its pages. With --no-report, runs do not wait.", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def _withdrawing_on_error(folder: ReportFolder) -> Iterator[None]:
+    """Old pages among new ones would pass for results of today's files."""
+    try:
+        yield
+    except UnwritableError as error:
+        if folder.withdraw():
+            raise ForemanError(f"{error} No page of an earlier run is left, since it might be outdated.") from None
+        raise ForemanError(f"{error} The pages there are of an earlier run, and may be outdated.") from None
+
+
+class _Judged(NamedTuple):
+    results: list[Result]
+    digests: list[bytes | None]  # of the sources of each file's pages
 
 
 @dataclass
@@ -73,47 +99,36 @@ class _Share:
     selection: Selection
     files: Sequence[Entry]
     pages: bool
+    cached: bool
     failures: Failures
+    processes_for_rows: int
     groups: Sequence[list[Job]] = ()
 
+    def caching(self) -> contextlib.AbstractContextManager[None]:
+        return self.project.cache.opened() if self.cached else contextlib.nullcontext()
+
     def load(self) -> LoadSummary:
-        self.groups, loaded = load_jobs(self.project, self.selection, self.files)
+        with self.caching():
+            self.groups, loaded = load_jobs(self.project, self.selection, self.files)
         return replace(loaded, warnings=self.project.warnings)
 
-    def judge(self) -> list[Result]:
-        results = []
-        for jobs in self.groups:
-            family = [replay(job, self.project, self.failures.get((job.scenario.id, job.model.name))) for job in jobs]
-            results += [judgement.result for judgement in family]
-            if self.pages:
-                _write_pages(ReportFolder(self.project.settings), family)
-        return results
+    def judge(self) -> _Judged:
+        judged, folder = _Judged([], []), ReportFolder(self.project.settings)
+        with self.caching():
+            for jobs in self.groups:
+                family = list(map(self.replay, jobs))
+                judged.results.extend(judgement.result for judgement in family)
+                if self.pages:
+                    judged.digests.append(write_pages(folder, family, self.project.cache))
+        return judged
 
-
-def _write_pages(folder: ReportFolder, family: Sequence[Judgement]) -> None:
-    for judgement in family:
-        result, dataset = judgement.result, judgement.job.scenario.dataset
-        if dataset is None:
-            from foreman.report.scenario_page import scenario_page
-
-            folder.write(page_path(result.id, result.model), scenario_page(judgement, family))
-            continue
-        from foreman.report.dataset_page import dataset_page
-        from foreman.report.rows_csv import rows_csv
-
-        folder.write(page_path(result.id, result.model), dataset_page(judgement, family))
-        if result.dataset:
-            folder.write(
-                page_path(result.id, result.model, ".csv"),
-                rows_csv(result.dataset, [path.text for path in dataset.classified]),
-            )
+    def replay(self, job: Job) -> Judgement:
+        failure = self.failures.get((job.scenario.id, job.model.name))
+        return replay(job, self.project, failure, processes=self.processes_for_rows)
 
 
 def _split(files: Sequence[Entry], processes: int | None) -> list[Sequence[Entry]]:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    number = max(
-        1, min(processes, len(files)) if processes else min(cores, _MOST_PROCESSES, len(files) // _FILES_PER_PROCESS)
-    )
+    number = max(1, min(processes, len(files)) if processes else min(usable_cores(), len(files) // _FILES_PER_PROCESS))
     return [files[len(files) * index // number : len(files) * (index + 1) // number] for index in range(number)]
 
 
@@ -137,10 +152,8 @@ def _helpers(shares: Sequence[_Share]) -> Iterator[list["Executor"]]:
             import multiprocessing
             from concurrent.futures import ProcessPoolExecutor
 
-            # Elsewhere, forking is unsafe. A new process must read the project's files for itself.
-            method, fresh = (
-                ("fork", share.project) if sys.platform == "linux" else ("spawn", Project(share.project.settings))
-            )
+            # A process that is not forked must read the project's files for itself.
+            method, fresh = ("fork", share.project) if CAN_FORK else ("spawn", Project(share.project.settings))
             share.project = fresh
             pools.append(
                 stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context(method), _hold, (share,)))
@@ -157,4 +170,4 @@ def _on_each(own: _Share, helpers: Sequence["Executor"], method: Callable[[_Shar
     try:
         return [method(own), *(future.result() for future in futures)]
     except BrokenExecutor:
-        raise ForemanError("A worker process died, perhaps for want of memory. Try a smaller --shard.") from None
+        raise ForemanError(DIED) from None

@@ -54,7 +54,7 @@ Part: TypeAlias = Text | File | ToolCall | ToolResult
 
 
 def text_in(parts: tuple[Part, ...], joint: str = "") -> str:
-    return joint.join(part.text for part in parts if isinstance(part, Text))
+    return joint.join([part.text for part in parts if isinstance(part, Text)])
 
 
 class Message(NamedTuple):
@@ -90,11 +90,11 @@ class Request(NamedTuple):
 
     @property
     def instruction(self) -> str:
-        return "\n\n".join(message.text for message in self.messages if message.role == "system")
+        return "\n\n".join([message.text for message in self.messages if message.role == "system"])
 
     @property
     def turns(self) -> tuple[Message, ...]:
-        return tuple(message for message in self.messages if message.role != "system")
+        return tuple([message for message in self.messages if message.role != "system"])
 
     @property
     def schema(self) -> Json:

@@ -10,6 +10,7 @@ from foreman.cassettes.calls import Take
 from foreman.cassettes.lines_format import Line, LineEncoder, LinesCassette
 from foreman.cassettes.vcr_format import read_takes, takes_bytes
 from foreman.files import limits
+from foreman.files.cache import Cache
 from foreman.files.errors import ForemanError, InvalidFileError, invalid
 from foreman.files.folders import fold, is_inside
 from foreman.files.writes import append_line, remove, write_atomic
@@ -24,8 +25,9 @@ def file_name(model_name: str) -> str:
 
 
 class Store:
-    def __init__(self, folder: Path, root: Path) -> None:
-        self.folder, self.root = folder, root
+    def __init__(self, folder: Path, root: Path, cache: Cache) -> None:
+        self.folder, self.root, self._cache = folder, root, cache
+        self._top = os.path.join(root, "")
         self._encoders: dict[str, LineEncoder] = {}
 
     def path(self, scenario_id: str, model_name: str, suffix: str = ".yaml") -> str:
@@ -44,7 +46,7 @@ class Store:
 
     def name(self, path: str) -> str:
         """A path as messages and pages show it."""
-        return path.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
+        return path.removeprefix(self._top).replace(os.sep, "/")
 
     def confined(self, path: str) -> str:
         if not is_inside(path, self.folder, self.root):
@@ -61,7 +63,7 @@ class Store:
 
     def read(self, path: str) -> tuple[Take, ...]:
         """Empty when there is no such file. Raises InvalidFileError when it is corrupt."""
-        return read_takes(path, self.name(path)) if self._exists(path) else ()
+        return read_takes(path, self.name(path), self._cache) if self._exists(path) else ()
 
     def read_lines(self, path: str) -> LinesCassette | None:
         return LinesCassette(path, self.name(path)) if self._exists(path) else None

@@ -1,11 +1,13 @@
 """A file's data, and places in it that can name their line when something is wrong."""
 
+import json
 import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from foreman.files import limits
+from foreman.files.cache import Cache, digest_of
 from foreman.files.errors import InvalidFileError, LoadWarning, Problem, raise_any
 from foreman.files.json_reader import json_lines, parse_json
 from foreman.files.text import decode, read_bytes
@@ -67,13 +69,29 @@ def load(
     problems: list[Problem] | None = None,
     limit: int = limits.FILE_BYTES,
     syntax: str | None = None,
+    cache: Cache | None = None,
 ) -> Document:
     """Read a YAML, JSON or TOML file. Given `problems`, faults that leave it readable go there and do not raise."""
-    text = decode(read_bytes(path, name, limit), name)
+    content = read_bytes(path, name, limit)
+    if cache and cache.is_open:
+        cache.digests[name] = digest_of(content)
+    else:
+        cache = None
+    text = decode(content, name)
     syntax = syntax or {".json": "json", ".toml": "toml"}.get(os.path.splitext(path)[1].lower(), "yaml")
     if syntax != "yaml":
         return Document(name, parse_json(text, name) if syntax == "json" else parse_toml(text, name), text, syntax)
+    if cache and (kept := cache.get(name, cache.digests[name])):
+        data, suspect = json.loads(kept.decode())
+        return Document(name, data, text, syntax, suspect)
     found: list[Problem] = []
-    data, suspect = parse_yaml(text, name, found if problems is None else problems)
-    raise_any(found)
+    try:
+        data, suspect = parse_yaml(text, name, found)
+    finally:
+        if problems is not None:
+            problems += found
+    if problems is None:
+        raise_any(found)
+    if cache and not found:
+        cache.put(name, cache.digests[name], json.dumps([data, suspect]).encode())
     return Document(name, data, text, syntax, suspect)

@@ -1,6 +1,8 @@
 """JSON without the standard library's leniencies: no repeated key, no NaN, no lone surrogate."""
 
+import contextlib
 import json
+import math
 import re
 from collections.abc import Iterator
 
@@ -23,7 +25,22 @@ def _members(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     return members
 
 
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise OverflowError
+    return number
+
+
+def _short(text: str) -> int:
+    if len(text) > 300:
+        raise OverflowError
+    return int(text)
+
+
 _decode = json.JSONDecoder(object_pairs_hook=_members).decode
+_decode_ordinary = json.JSONDecoder(
+    object_pairs_hook=_members, parse_float=_finite, parse_constant=_finite, parse_int=_short
+).decode
 
 
 class NotJsonError(ValueError):
@@ -50,6 +67,15 @@ def parse_json(text: str, name: str) -> Json:
 
 
 def read_json(text: str) -> Json:
+    # Most texts are too flat to pass the limit and escape no surrogate, so their value needs no walk through it.
+    if text.count("{") + text.count("[") <= limits.NESTING and "\\ud" not in text and "\\uD" not in text:
+        with contextlib.suppress(ValueError, OverflowError):
+            text.encode()  # which fails on a surrogate that is not escaped
+            return _decode_ordinary(text)
+    return _read_and_inspect(text)
+
+
+def _read_and_inspect(text: str) -> Json:
     try:
         value = _decode(text)
     except json.JSONDecodeError as error:

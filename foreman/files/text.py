@@ -10,13 +10,14 @@ from foreman.files.errors import invalid
 NO_BREAK_SPACE = "has a no-break space (U+00A0) where a plain space belongs. Type the space again."
 _CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
 _STRAY_SPACE = re.compile("^[ -]*\xa0|[:=,]\xa0|\xa0=")
+_BUFFER = 4096  # given, so that `open` need not ask whether the file is a terminal
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 def read_bytes(path: str | os.PathLike[str], name: str, limit: int) -> bytes:
     """A file's content. `name` is what messages call it."""
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", _BUFFER) as file:
             size = os.fstat(file.fileno()).st_size
             # A pipe or a device has no size, so it is read just past the limit.
             content = file.read(size or limit + 1) if size <= limit else b""

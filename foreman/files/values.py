@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from json.encoder import encode_basestring
 from typing import Any, TypeAlias
 
 from foreman.files import limits
@@ -23,12 +24,33 @@ KIND_WORDS = {
     "object": "a mapping",
 }
 _KINDS = {type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array", dict: "object"}
+CONTAINERS = (dict, list)  # `dict | list` would be built anew at each test
+_CONSTANTS = {None: "null", True: "true", False: "false"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-pretty = json.JSONEncoder(ensure_ascii=False, indent=2).encode
-inline = json.JSONEncoder(ensure_ascii=False, default=repr).encode
+_spaced = json.JSONEncoder(ensure_ascii=False, default=repr).encode
+
+
+def inline(value: Json) -> str:
+    """JSON on one line. The encoder is slow to start, so the commonest values go round it."""
+    if value is None or isinstance(value, bool):
+        return _CONSTANTS[value]
+    return str(value) if type(value) is int else _spaced(value)
+
+
+def pretty(value: Json, margin: str = "\n") -> str:
+    """What `json.dumps` gives with `indent=2`, in a third of its time. Prompts, and so fingerprints, depend on it."""
+    if isinstance(value, str):
+        return encode_basestring(value)
+    if not value or not isinstance(value, CONTAINERS):
+        return inline(value)
+    inner = margin + "  "
+    if isinstance(value, list):
+        return f"[{inner}{f',{inner}'.join([pretty(item, inner) for item in value])}{margin}]"
+    members = [f"{encode_basestring(key)}: {pretty(item, inner)}" for key, item in value.items()]
+    return f"{{{inner}{f',{inner}'.join(members)}{margin}}}"
 
 
 def kind(value: Json) -> str:
@@ -59,7 +81,7 @@ def same(left: Json, right: Json) -> bool:
 
 
 def among(value: Json, values: Iterable[Json]) -> bool:
-    return any(same(value, other) for other in values)
+    return value in values if type(value) is str else any(same(value, other) for other in values)
 
 
 def distinct(values: Iterable[Json]) -> list[Json]:
@@ -113,7 +135,7 @@ def not_json(value: Json, depth: int = 0) -> Fault | None:
         return Fault("text", "half of a surrogate pair") if not value.isascii() and _SURROGATE.search(value) else None
     if isinstance(value, int):
         return Fault("number", "a number of more than 300 digits") if value.bit_length() > 1000 else None
-    if not isinstance(value, dict | list):
+    if not isinstance(value, CONTAINERS):
         return Fault("type", f"{clip(repr(value))}, which is not a JSON value") if kind(value) == "other" else None
     if depth >= limits.NESTING:
         return Fault("limit", f"nesting past the limit of {limits.NESTING} levels")

@@ -3,10 +3,14 @@
 import contextlib
 import errno
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from foreman.files.errors import ForemanError
+
+
+class UnwritableError(ForemanError):
+    pass
 
 
 def write_atomic(path: str | Path, content: bytes | Iterable[bytes], *, durable: bool = False) -> None:
@@ -71,9 +75,27 @@ def check_writable(folder: Path) -> None:
         raise unwritable(folder, error) from None
 
 
-def unwritable(path: str | Path, error: OSError) -> ForemanError:
+@contextlib.contextmanager
+def taking_turns(folder: Path, on_waiting: Callable[[], object]) -> Iterator[None]:
+    """Keep out any other process that asks for its turn with this folder, where the system has such locks."""
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(ImportError, OSError):
+            import fcntl
+
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                on_waiting()
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            stack.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)  # closing is not enough while a fork has it open
+        yield
+
+
+def unwritable(path: str | Path, error: OSError) -> UnwritableError:
     advice = "Check that no file is in the way, that you may write there, and that the disk has room."
-    return ForemanError(f"Cannot write {path}: {error.strerror}. {advice}")
+    return UnwritableError(f"Cannot write {path}: {error.strerror}. {advice}")
 
 
 def remove(path: str | Path, top: str | Path) -> None:

@@ -1,30 +1,23 @@
-"""A dataset's rows, judged one by one, and the metrics over them."""
+"""A dataset's result: the metrics over its rows, held against what it requires."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
 
-from foreman.cassettes.lines_format import LinesCassette
-from foreman.cassettes.staleness import Cause
 from foreman.cassettes.store import LINES, Store
-from foreman.clients.lookup import LookupClient
-from foreman.clients.replaying import NotRecordedError
 from foreman.files.errors import Fault, InvalidFileError
-from foreman.files.values import Json, clip, compact, count, lookup, word
-from foreman.judging.judgements import Judgement, result_for, unrecorded, with_known_failure
+from foreman.files.values import Json, count, lookup, word
+from foreman.judging.judgements import Judgement, result_for, with_known_failure
 from foreman.judging.results import DatasetResult, Requirement, RowResult, Status
-from foreman.judging.samples import Meter
+from foreman.judging.rows import judge_rows
 from foreman.judging.statistics import classification, wilson
-from foreman.judging.verdicts import Verdict, judge
-from foreman.suite.scenario import Dataset, DatasetRow
+from foreman.suite.scenario import Dataset
 from foreman.suite.selection import Job
-from foreman.tasks.steps import run_steps
 
-_EXPLAINED_ROWS = 20  # finding why a row is stale takes longer than judging it, and the cause is mostly shared
 _SLACK = 1e-9  # so that 17 of 20 reaches 0.85
 
 
-def replay_dataset(job: Job, store: Store, failure: Fault | None) -> Judgement:
+def replay_dataset(job: Job, store: Store, failure: Fault | None, processes: int) -> Judgement:
     scenario, dataset = job.scenario, job.scenario.dataset
     assert dataset is not None
     path = store.path(scenario.id, job.model.name, LINES)
@@ -32,13 +25,13 @@ def replay_dataset(job: Job, store: Store, failure: Fault | None) -> Judgement:
     least = next((each.least for each in dataset.thresholds if each.name == "pass_rate"), 0)
     sizes: dict[str, Json] = {"total": total, "min_pass": math.ceil(least * total - _SLACK)}
     try:
-        judging = _RowJudge(job, dataset, store.read_lines(path) if scenario.asks else None)
-        rows = tuple(map(judging.row, dataset.rows))
+        judged = judge_rows(job, dataset, store.read_lines(path) if scenario.asks else None, processes)
     except InvalidFileError as corrupt:
         if corrupt.problems[0].file != name:  # a prompt's template, which is the project's fault
             raise
         summary = f"The cassette is corrupt. {corrupt.problems[0]}"
         return Judgement(job, result_for(job, name, ("error", "corrupt", summary), **sizes))
+    rows = tuple(judged.rows)
     sizes["passed"] = sum(row.status == "pass" for row in rows)
     if unjudged := [row for row in rows if row.status == "error"]:
         first = min(unjudged, key=lambda row: (row.reason == "missing", not row.detail))
@@ -47,65 +40,15 @@ def replay_dataset(job: Job, store: Store, failure: Fault | None) -> Judgement:
         found = DatasetResult(dataset.file, rows, None, ())
         return Judgement(
             job,
-            result_for(job, name, ("error", fault.code, summary), stale=tuple(judging.causes), dataset=found, **sizes),
+            result_for(job, name, ("error", fault.code, summary), stale=tuple(judged.causes), dataset=found, **sizes),
         )
     metrics = _metrics(dataset, rows)
     requirements = _requirements(dataset, metrics)
     found = DatasetResult(dataset.file, rows, metrics, requirements)
     result = result_for(
-        job, name, _verdict(job, requirements, sizes["passed"], total), judging.meter, dataset=found, **sizes
+        job, name, _verdict(job, requirements, sizes["passed"], total), judged.meter, dataset=found, **sizes
     )
-    return Judgement(job, result, (judging.first,), None, judging.date or None)
-
-
-class _RowJudge:
-    def __init__(self, job: Job, dataset: Dataset, cassette: LinesCassette | None) -> None:
-        self.job, self.dataset, self.cassette = job, dataset, cassette
-        self.meter, self.date = Meter(), ""
-        self.first: tuple[Verdict, ...] = ()
-        self.causes: dict[Cause, None] = {}
-        self.explained = 0
-
-    def row(self, row: DatasetRow) -> RowResult:
-        scenario, client = self.job.scenario, LookupClient(self.cassette, row.id)
-        try:
-            verdict = judge(next(run_steps((scenario.step_for(row),), self.job.model, client, scenario.history)))
-        except NotRecordedError as error:
-            return self.unanswered(row, error)
-        self.first = self.first or (verdict,)
-        self.meter.add(client.calls)
-        for call in client.calls:
-            self.date = max(self.date, call.date)
-        output, decision = verdict.run.trial.output, verdict.decision
-        got = (
-            ()
-            if verdict.reason
-            else tuple(next(iter(path.find(output.judged)), None) for path in self.dataset.classified)
-        )
-        failed = (f"{check.path} {check.detail}" for check in verdict.checks if not check.ok)
-        detail = "" if verdict.status == "pass" else clip("; ".join([*verdict.violations[:3], *failed]), 400)
-        answer, ruling = compact(output.answer), decision.decision if decision else None
-        return RowResult(
-            row.id,
-            row.line,
-            verdict.status,
-            verdict.reason,
-            row.expected,
-            got,
-            row.input,
-            answer,
-            ruling,
-            verdict.wrong_release,
-            detail,
-        )
-
-    def unanswered(self, row: DatasetRow, error: NotRecordedError) -> RowResult:
-        reason, detail = ("stale", "") if error.stale else ("missing", "It has not been recorded.")
-        if error.stale and self.explained < _EXPLAINED_ROWS:
-            self.explained += 1
-            self.causes |= dict.fromkeys(error.causes)
-            detail = str(unrecorded(error))
-        return RowResult(row.id, row.line, "error", reason, row.expected, (), row.input, "null", None, False, detail)
+    return Judgement(job, result, (judged.first,), None, judged.date or None)
 
 
 def _metrics(dataset: Dataset, rows: Sequence[RowResult]) -> dict[str, Json]:

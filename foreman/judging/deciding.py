@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from foreman.checks.assertions import Check
 from foreman.checks.paths import Path
-from foreman.files.values import Json, Steps, dotted, without_nulls
+from foreman.files.values import CONTAINERS, Json, Steps, dotted, without_nulls
 from foreman.judging.verdicts import Verdict
 from foreman.schemas.shape import Shape
 from foreman.suite.contract import Contract
@@ -20,7 +20,10 @@ def deciding(verdict: Verdict) -> dict[str, Json]:
         cases = zip(step.cases, verdict.simulations, strict=True)
         calls = {f"calls in {case.name}": simulation.evidence["calls"] for case, simulation in cases}
         return {"trigger": without_nulls(output.judged.get("trigger"))} | calls
-    found = dict(_closed_values(output.judged, [step.contract.answers.schema.shape], ()))
+    shape = step.contract.answers.schema.shape
+    found: dict[Steps, Json] = {(): output.judged} if shape.choices is not None else {}
+    if not found and isinstance(output.judged, CONTAINERS):
+        found.update(_closed_values(output.judged, (shape,), ()))
     for path in _compared(step.contract, step.checks):
         values = path.find(output.judged)
         found.setdefault(path.steps or (), values if path.lists else next(iter(values), None))
@@ -39,11 +42,18 @@ def _compared(contract: Contract, asserted: tuple[Check, ...]) -> list[Path]:
     ]
 
 
-def _closed_values(value: Json, shapes: list[Shape], at: Steps) -> Iterator[tuple[Steps, Json]]:
-    if shapes and all(shape.choices is not None for shape in shapes):
-        yield at, value
-    elif isinstance(value, dict | list):
-        leaves = [leaf for shape in shapes for leaf in shape.leaves]
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
-            inner = [leaf.item(step) if isinstance(step, int) else leaf.member(step) for leaf in leaves]
-            yield from _closed_values(item, [shape for shape in inner if shape], (*at, step))
+def _closed_values(value: Json, shapes: tuple[Shape, ...], at: Steps) -> Iterator[tuple[Steps, Json]]:
+    for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+        inner, is_closed = _below(shapes, step)
+        if is_closed:
+            yield (*at, step), item
+        elif inner and isinstance(item, CONTAINERS):
+            yield from _closed_values(item, inner, (*at, step))
+
+
+@lru_cache(maxsize=4096)
+def _below(shapes: tuple[Shape, ...], step: str | int) -> tuple[tuple[Shape, ...], bool]:
+    """The shapes that a member or an item may have, and whether each is an enum or a boolean."""
+    leaves = [leaf for shape in shapes for leaf in shape.leaves]
+    inner = tuple(filter(None, (leaf.item(step) if isinstance(step, int) else leaf.member(step) for leaf in leaves)))
+    return inner, bool(inner) and all(shape.choices is not None for shape in inner)

@@ -18,14 +18,14 @@ from foreman.suite.selection import Job
 from foreman.tasks.steps import run_steps
 
 
-def replay(job: Job, project: Project, failure: Fault | None = None) -> Judgement:
-    """`failure` is why a live call for this job has just failed, if one has."""
+def replay(job: Job, project: Project, failure: Fault | None = None, *, processes: int = 1) -> Judgement:
+    """`failure` is why a live call for this job has just failed, if one has. `processes` is for a dataset's rows."""
     scenario, store = job.scenario, project.store
     for function in (step.contract.function for step in scenario.steps if step.contract.function and not step.given):
         if unusable := project.inspect(function).returned.fault:
             return Judgement(job, result_for(job, None, ("error", unusable.code, str(unusable))))
     if scenario.dataset:
-        return replay_dataset(job, store, failure)
+        return replay_dataset(job, store, failure, processes)
     return _replay_samples(job, store, failure)
 
 

@@ -80,6 +80,15 @@ class Meter:
                             self.past_cap, (reply.usage.output or 0) - call.settings["max_output_tokens"]
                         )
 
+    def include(self, other: "Meter") -> None:
+        self._versions |= other._versions
+        self._tokens = None if self._tokens is None or other._tokens is None else self._tokens + other._tokens
+        self._cost = None if self._cost is None or other._cost is None else self._cost + other._cost
+        self._seconds += other._seconds
+        self._calls += other._calls
+        self._replies += other._replies
+        self.past_cap = max(self.past_cap, other.past_cap)
+
     def measures(self) -> Measures:
         if not self._replies:
             return Measures(None, None, None, None)

@@ -36,7 +36,7 @@ class Reporter:
             try:
                 project = Project.find(root)
                 failures = {key: failure for key, failure in ran.items() if failure}
-                run = engine.run(project, self.selection(project, ran), pages=True, failures=failures)
+                run = engine.run(project, self.selection(project, ran), pages=True, cached=True, failures=failures)
                 self.lines.append(
                     f"{tally(each.status for each in run.results)}: {project.settings.reports / 'index.html'}"
                 )

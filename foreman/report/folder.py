@@ -7,7 +7,7 @@ from urllib.parse import quote
 from foreman.cassettes.store import file_name
 from foreman.files.errors import ForemanError
 from foreman.files.folders import is_inside
-from foreman.files.writes import remove, write_atomic
+from foreman.files.writes import UnwritableError, remove, write_atomic
 from foreman.report.documents import RUN_OPENING
 from foreman.report.rows_csv import CSV_OPENING
 from foreman.suite.settings import Settings
@@ -31,17 +31,21 @@ class ReportFolder:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
+    def read(self, name: str) -> bytes:
+        """Empty if the file does not exist."""
+        return _start_of(f"{self.settings.reports}/{name}", -1)
+
     def write(self, name: str, content: bytes | Iterable[bytes]) -> None:
         """A page that would not change is left alone."""
         path = os.path.join(self.settings.reports, name)
         if not is_inside(path, self.settings.reports):
-            raise ForemanError(
+            raise UnwritableError(
                 f"{self.settings.relative(path)} leads out of the folder through a link. Remove the link."
             )
         old = _start_of(path, max(len(content) + 1, _HEAD_BYTES) if isinstance(content, bytes) else _HEAD_BYTES)
         if old and not _is_ours(old, name):
             advice = "Move it, or set `reports` to another folder."
-            raise ForemanError(
+            raise UnwritableError(
                 f"{self.settings.relative(path)} was not written by Foreman, and is left as it is. {advice}"
             )
         if old != content:
@@ -51,6 +55,15 @@ class ReportFolder:
         for path in self._others(current, (".html", ".csv")):
             remove(path, self.settings.reports)
 
+    def withdraw(self) -> bool:
+        """Remove every result, when a run could not replace them all. Says whether that could be done."""
+        try:
+            for path in self._others((), (".html", ".csv", "results.json")):
+                remove(path, self.settings.reports)
+        except ForemanError:
+            return False
+        return True
+
     def mark_all_but(self, current: Collection[str]) -> None:
         """After a partial run, so that no page passes for a result of today's files."""
         for path in self._others(current, (".html",)):
@@ -59,13 +72,17 @@ class ReportFolder:
             if b"<body>" in page:
                 write_atomic(path, page.replace(b"<body>", _EARLIER, 1))
 
-    def _others(self, current: Collection[str], suffixes: tuple[str, ...]) -> Iterator[str]:
-        for folder, _, names in os.walk(self.settings.reports, topdown=False):
-            prefix = folder.removeprefix(str(self.settings.reports)).replace(os.sep, "/")
-            for name in names:
-                page, path = f"{prefix}/{name}".lstrip("/"), os.path.join(folder, name)
-                if name.endswith(suffixes) and page not in current and _is_ours(_start_of(path, _HEAD_BYTES), page):
-                    yield path
+    def _others(self, current: Collection[str], suffixes: tuple[str, ...], prefix: str = "") -> Iterator[str]:
+        try:
+            entries = list(os.scandir(f"{self.settings.reports}/{prefix}"))
+        except OSError:
+            return
+        for entry in entries:
+            page = prefix + entry.name
+            if entry.is_dir(follow_symlinks=False):
+                yield from self._others(current, suffixes, f"{page}/")
+            elif page not in current and page.endswith(suffixes) and _is_ours(_start_of(entry.path, _HEAD_BYTES), page):
+                yield entry.path
 
 
 def _start_of(path: str, size: int) -> bytes:
@@ -81,9 +98,6 @@ def _is_ours(start: bytes, name: str) -> bool:
     """A page names its own place, so a copy made elsewhere is not ours."""
     if name.endswith(".csv"):
         return start.startswith(CSV_OPENING.encode()) and "/" in name
-    mark = (
-        f'<meta name="foreman-page" content="{link(name)}">'
-        if name.endswith(".html")
-        else RUN_OPENING.partition(",")[2]
-    )
-    return mark.encode() in start[:_HEAD_BYTES]
+    if name.endswith(".json"):
+        return name == "results.json" and RUN_OPENING.partition(",")[2].encode() in start[:_HEAD_BYTES]
+    return f'<meta name="foreman-page" content="{link(name)}">'.encode() in start[:_HEAD_BYTES]

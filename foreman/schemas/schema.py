@@ -7,7 +7,19 @@ from typing import NamedTuple
 import jsonschema_rs
 
 from foreman.files.document import SourceLocation
-from foreman.files.values import Json, Steps, among, brief, clip, dotted, has_type, is_empty, without_nulls, word
+from foreman.files.values import (
+    CONTAINERS,
+    Json,
+    Steps,
+    among,
+    brief,
+    clip,
+    dotted,
+    has_type,
+    is_empty,
+    without_nulls,
+    word,
+)
 from foreman.schemas.drafts import normalize, without_keywords
 from foreman.schemas.keywords import COUNTS, NUMBERS
 from foreman.schemas.patterns import SCHEMA_PATTERNS
@@ -96,7 +108,7 @@ class Schema:
                 value,
                 [Violation(at, f"{brief(value)} is not of type {' or '.join(shape.implied_types)}", IMPLIED)],
             )
-        if not isinstance(value, dict | list):
+        if not isinstance(value, CONTAINERS):
             return NullForms(value, value, [])
         if shape.options:
             if (shape, at) not in walk.unions:
@@ -111,9 +123,10 @@ class Schema:
             nulls_filled[name] = item
             stays = item is not None or name in shape.required or name not in shape.fields or not walk.drop_nulls
             if stays or (walk.null_is_meant and shape.fields[name].nullable and name in shape.defaults):
-                field = shape.member(name)
-                nulls_dropped[name], nulls_filled[name], inner = self._null_forms(field, item, (*at, name), walk)
-                unmet += inner
+                nulls_dropped[name], field = item, shape.member(name)
+                if field and (field.implied_types or isinstance(item, CONTAINERS)):
+                    nulls_dropped[name], nulls_filled[name], inner = self._null_forms(field, item, (*at, name), walk)
+                    unmet += inner
         nulls_filled |= {name: None for name in shape.fields if name not in value and name not in shape.required}
         return NullForms(nulls_dropped, nulls_filled, unmet)
 
@@ -141,10 +154,12 @@ def condition_words(field: Shape) -> str:
 
 def _unmet(shape: Shape, value: dict[str, Json], at: Steps) -> Iterator[Violation]:
     for name, field in shape.fields.items():
-        when = field.conditions
-        applies = when and all(among(value.get(sibling), values) for sibling, values in when.items())
-        if applies and is_empty(without_nulls(value.get(name))):
-            yield Violation((*at, name), f"is required when {condition_words(field)}")
+        for sibling, values in field.conditions.items():
+            if not among(value.get(sibling), values):
+                break
+        else:
+            if field.conditions and is_empty(without_nulls(value.get(name))):
+                yield Violation((*at, name), f"is required when {condition_words(field)}")
 
 
 def _explain(error: jsonschema_rs.ValidationError) -> list[Violation]:

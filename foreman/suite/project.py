@@ -8,6 +8,7 @@ from pathlib import Path
 from foreman.cassettes.store import Store
 from foreman.clients.functions.protocol import Report, UserFunction
 from foreman.files import limits
+from foreman.files.cache import Cache
 from foreman.files.document import Document, SourceLocation, load
 from foreman.files.errors import ForemanError, InvalidFileError, Problem, invalid, suggest
 from foreman.files.folders import Entry, data_files, file_beside, fold
@@ -19,7 +20,8 @@ from foreman.suite.settings import Settings, find_settings
 class Project:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.store = Store(settings.cassettes, settings.root)
+        self.cache = Cache(settings.root)
+        self.store = Store(settings.cassettes, settings.root, self.cache)
         self.warnings: list[Problem] = []
         self._contracts: dict[str, Contract | InvalidFileError] = {}
         self._bases: dict[str, Document] = {}
