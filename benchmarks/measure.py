@@ -50,10 +50,13 @@ class Command(NamedTuple):
 
 
 def _resident_kb(pid):
+    """The proportional size, in which a page that forked processes share counts once."""
     try:
-        status = Path(f"/proc/{pid}/status").read_text()
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        return int(status.partition("VmRSS:")[2].split()[0]) + sum(map(_resident_kb, children))
+        sizes = Path(f"/proc/{pid}/smaps_rollup").read_text()
+        children = [
+            child for path in Path(f"/proc/{pid}/task").glob("*/children") for child in path.read_text().split()
+        ]
+        return int(sizes.partition("Pss:")[2].split()[0]) + sum(map(_resident_kb, children))
     except (OSError, IndexError):  # it has ended, or this is not Linux
         return 0
 

@@ -110,7 +110,7 @@ def dataset(folder, server, rows):
     (recorded,) = project.store.read_lines(path).lines()
 
     def line(number, row):
-        prompts, said = scenario.contract.prompts, json.loads(row.input)
+        prompts, said = scenario.contract.prompts, row.input
         request = prompts.request(model, said, [prompts.message(model.prompt_format, said)])
         return Line(row.id, _renumbered(recorded.call, f"{number:06}", fingerprint(model, request)))
 

@@ -1,5 +1,6 @@
 """Files as people really save them."""
 
+import contextlib
 import json
 import random
 import unicodedata
@@ -176,6 +177,32 @@ def test_property_what_is_written_is_read_back(empty):
         assert load(empty.write("a.yaml", dump_yaml(value).encode()), "a").data == value
         assert yaml.safe_load(dump_yaml(value)) == value
         assert load(empty.write("a.json", json.dumps(value).encode()), "a").data == value
+
+
+def test_property_a_prompt_lays_a_value_out_as_the_standard_library_does(empty):
+    rng, contract = random.Random(3), empty.contract({"type": "object", "properties": {"a": {"type": "string"}}})
+    for _ in range(500):
+        value = [random_value(rng), {"": {}, '"\\\u2028\x7f': [[], 2**70, -0.0]}]
+        assert contract.message(value) == json.dumps(value, ensure_ascii=False, indent=2)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_read"),
+    [
+        *((number, False) for number in ("1e999", "-1E+0999", "1" + "0" * 310, "9" * 250 + ".5e99", "NaN")),
+        *((number, True) for number in ("1e308", "1e-999", "9" * 250, "1E+002", '"1e999"')),
+        ('"\\ud800"', False),
+        ('"\\ud83d\\ude00"', True),
+        ('{"a": 1, "\\u0061": 2}', False),
+        ("[" * 100 + "]" * 100, True),
+        ("[" * 101 + "]" * 101, False),
+        ("[" + "[]," * 200 + "[]]", True),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_json_is_read_up_to_its_limits(empty, text, is_read):
+    with contextlib.nullcontext() if is_read else pytest.raises(ForemanError):
+        assert load(empty.write("a.json", text.encode()), "a").data == json.loads(text)
 
 
 @pytest.mark.parametrize("name", ["a.yaml", "a.json", "a.toml"])

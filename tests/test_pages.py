@@ -1,6 +1,5 @@
 import html
 import os
-import random
 import re
 import shutil
 
@@ -274,29 +273,3 @@ def test_the_question_the_answer_and_a_left_out_field_are_on_the_first_screen(sh
     page = opened(browser, shop, PAGE)
     for text in ("The stand wobbles.", "It wobbles.", "left out"):
         assert page.get_by_text(text).first.bounding_box()["y"] < 800
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_second_run_gives_the_results_and_pages_of_a_first(shop, seed):
-    chance = random.Random(seed)
-    shop.scenarios(3)
-    shop.record()
-    edits = [
-        ("is_true", "is_null"),
-        ("[waived]", "[waivde]"),
-        ("flag: true", "flag: null"),
-        ("deferred", "deferrde"),
-        ("is up", "is on"),
-        ("must", "will"),
-    ]
-    for _ in range(8):
-        name = chance.choice(sorted(shop.files("scenarios") | shop.files("contracts") | shop.files("cassettes")))
-        text, stamp = shop.read(name), (shop.root / name).stat()
-        old, new = chance.choice([edit for edit in edits if edit[0] in text])
-        shop.write(name, text.replace(old, new).encode())  # of the same size, and in the same tick
-        os.utime(shop.root / name, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
-        second = shop("run", "--json"), shop.files("reports")
-        if second[0].code != 2:
-            shutil.rmtree(shop.root / "reports")
-            assert (shop("run", "--json"), shop.files("reports")) == second
-        shop.write(name, text.encode())

@@ -40,7 +40,7 @@ class Looseness(NamedTuple):
     unions: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SchemaDialect:
     name: str
     bounds: frozenset[str]

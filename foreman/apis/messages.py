@@ -54,7 +54,9 @@ Part: TypeAlias = Text | File | ToolCall | ToolResult
 
 
 def text_in(parts: tuple[Part, ...], joint: str = "") -> str:
-    return joint.join([part.text for part in parts if isinstance(part, Text)])
+    if len(parts) == 1:  # as nearly all are
+        return parts[0].text if isinstance(parts[0], Text) else ""
+    return joint.join(part.text for part in parts if isinstance(part, Text))
 
 
 class Message(NamedTuple):

@@ -34,7 +34,7 @@ class Model(Generation):
     timeout_s: float = 120
     retries: int = 3
 
-    @property
+    @cached_property
     def protocol(self) -> Api:
         return protocol_of(self.provider, self.api)
 

@@ -12,8 +12,9 @@ from foreman.files.values import Json, compact
 def fingerprint(model: Model, request: Request) -> str:
     *earlier, last = request.turns
     digest = _shared_digest(model, request.instruction, request.output).copy()
-    digest.update(compact([last.text, [file_digest(file) for file in last.files]]).encode())
-    if earlier or not isinstance(last.parts[0], Text) or len(last.parts) > 1 + len(last.files):
+    files = list(map(file_digest, last.files))
+    digest.update(compact([last.text, files]).encode())
+    if earlier or not isinstance(last.parts[0], Text) or len(last.parts) > 1 + len(files):
         turns = [
             [turn.role, *([file_digest(part)] if isinstance(part, File) else part[0] for part in turn.parts)]
             for turn in request.turns

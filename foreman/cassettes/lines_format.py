@@ -4,8 +4,8 @@ A line is a call, or a value that calls share. Each stands on its own, so a file
 be joined with `cat`. Of two calls with one fingerprint, the later counts.
 """
 
+import contextlib
 import hashlib
-import json
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -24,6 +24,7 @@ _SHARED = "$shared"
 _WORTH_SHARING = 120  # characters
 _TURNS = ("messages", "contents", "input")
 _OPENING = f'{{"format":{FORMAT},'.encode()
+_ENDINGS = (b"}]}\n", b"}]}\r\n")
 _HEAD = re.compile(rb'\{"format":3,"row":"([^"\\]*)","fingerprint":"([0-9a-f]+)"')  # spares parsing most lines twice
 _EXCHANGE = having(
     {"method": TEXT, "status": {"type": "integer"}, "headers": mapping_of(TEXT), "base64": {"type": "boolean"}},
@@ -122,11 +123,12 @@ class LinesCassette:
         self.path, self.name = path, name
         self.shared: dict[str, Json] = {}
         self.entries: list[Entry] = []
+        self._file: BinaryIO | None = None
         try:
             if os.path.getsize(path) > limits.LINES_CASSETTE_BYTES:
                 limit = f"the limit of {limits.LINES_CASSETTE_BYTES // limits.MIB:,} MiB"
                 raise invalid(name, None, f"is larger than {limit}. Split the dataset.")
-            with open(path, "rb") as file:
+            with open(path, "rb", buffering=limits.MIB) as file:
                 self._index(file)
         except OSError as error:
             raise invalid(name, None, f"cannot be read: {error.strerror}.") from None
@@ -137,16 +139,16 @@ class LinesCassette:
         end = 0
         for number, text in enumerate(file, 1):
             end += len(text)
-            if (head := _HEAD.match(text)) and text.find(_OPENING, 1) < 0 and text.rstrip().endswith(b"}]}"):
+            if (head := _HEAD.match(text)) and text.rfind(_OPENING) == 0 and text.endswith(_ENDINGS):
                 self.entries.append(
                     Entry(head[1].decode(errors="replace"), head[2].decode(), number, end - len(text), len(text))
                 )
                 continue
             # A kill can leave half a line, and `cat` or the next recording then carries on in the same line.
-            pieces = [text] if _parsed(text) is not None else re.split(b"(?=" + re.escape(_OPENING) + b")", text)
+            pieces = [text] if json_or_none(text) is not None else re.split(b"(?=" + re.escape(_OPENING) + b")", text)
             offset = end - len(text)
             for piece in pieces:
-                data = _parsed(piece)
+                data = json_or_none(piece)
                 is_torn = not piece.endswith(b"\n") and _OPENING.startswith(piece[: len(_OPENING)])
                 if data is not None or (piece.strip() and not is_torn):
                     self._add(data, Entry("", "", number, offset, len(piece)))
@@ -173,10 +175,22 @@ class LinesCassette:
     def lines(self) -> Iterator[Line]:
         return map(self.line, self.entries)
 
-    def line(self, entry: Entry) -> Line:
-        with open(self.path, "rb", buffering=0) as file:
+    @contextlib.contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """For many lookups in a row, from one thread."""
+        with open(self.path, "rb", buffering=0) as self._file:
+            try:
+                yield
+            finally:
+                self._file = None
+
+    def _read(self, entry: Entry) -> bytes:
+        with contextlib.nullcontext(self._file) if self._file else open(self.path, "rb", buffering=0) as file:
             file.seek(entry.offset)
-            data = _parsed(file.read(entry.size))
+            return file.read(entry.size)
+
+    def line(self, entry: Entry) -> Line:
+        data = json_or_none(self._read(entry))
         for _, fault in _CALL.faults(data)[:1]:
             raise invalid(self.name, entry.line, f"is not a whole call: {fault.message}")
         try:
@@ -200,10 +214,3 @@ class LinesCassette:
             }
         more = {key: data[key] for key in ("method", "status", "headers", "base64") if key in data}
         return Exchange(data["api"], data["url"], request, response, data["latency_s"], data["cost_usd"], **more)
-
-
-def _parsed(text: bytes) -> Json:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None

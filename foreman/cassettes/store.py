@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from foreman.cassettes.calls import Take
@@ -20,6 +21,7 @@ PROBES = ".probes"  # after the model's name, for the replies that `foreman prob
 _PARTIAL = ".partial"
 
 
+@lru_cache
 def file_name(model_name: str) -> str:
     return re.sub(r"[^A-Za-z0-9._-]", "-", model_name)
 
@@ -33,7 +35,7 @@ class Store:
     def path(self, scenario_id: str, model_name: str, suffix: str = ".yaml") -> str:
         """A cassette, under whichever spelling it has on disk; or where it will be written."""
         stem = file_name(model_name)
-        if os.path.isfile(usual := os.path.join(self.folder, scenario_id, stem + suffix)):
+        if os.path.isfile(usual := os.sep.join((str(self.folder), scenario_id, stem + suffix))):
             return usual
         spellings = (fold(stem + suffix), fold(stem + suffix.replace("yaml", "yml")))
         for form in ("NFC", "NFD"):
@@ -54,10 +56,11 @@ class Store:
         return self.name(path)
 
     def _exists(self, path: str) -> bool:
-        if not os.path.lexists(path):
+        is_file = os.path.isfile(path)
+        if not is_file and not os.path.lexists(path):
             return False
         name = self.confined(path)
-        if not os.path.isfile(path):
+        if not is_file:
             raise invalid(name, None, "is not a regular file.")
         return True
 

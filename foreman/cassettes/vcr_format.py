@@ -17,7 +17,6 @@ from foreman.files.document import Document, load
 from foreman.files.errors import Problem, invalid
 from foreman.files.file_schema import FileSchema, list_of, mapping_of
 from foreman.files.values import Json
-from foreman.files.yaml_writer import dump_yaml
 
 NEWEST_FORMAT = 2
 
@@ -145,6 +144,8 @@ def call_facts(call: Call) -> dict[str, Json]:
 
 
 def takes_bytes(takes: Sequence[Take]) -> bytes:
+    from foreman.files.yaml_writer import dump_yaml
+
     calls = [call for take in takes for call in take]
     exchanges = [exchange for call in calls for exchange in call.exchanges]
     is_simple = all(len(take) == 1 for take in takes) and len({call.fingerprint for call in calls}) == 1

@@ -3,8 +3,6 @@
 import contextlib
 import os
 import sys
-import sysconfig
-import traceback
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -60,6 +58,9 @@ def describe(error: BaseException) -> str:
 
 def user_frames(error: BaseException, root: Path | None = None) -> list[str]:
     """Where an exception passed through the user's code, outermost first, with no path of this machine."""
+    import sysconfig
+    import traceback
+
     libraries = (_OWN_FOLDER, "<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(libraries)]
     return [f"{_shown(frame.filename, root)}:{frame.lineno} in {frame.name}" for frame in frames]

@@ -52,8 +52,14 @@ class Cache:
             self.is_open = False
         self._flush()
 
+    def note(self, name: str, content: bytes) -> bytes:
+        """The digest of a file that has been read."""
+        if self.is_open:
+            self.digests[name] = digest_of(content)
+        return self.digests.get(name, b"")
+
     def get(self, name: str, source: bytes) -> bytes | None:
-        """What was kept under this name, if it was made from these bytes."""
+        """What was kept under this name, if it was made from what has this digest."""
         if self._reader is None:
             return None
         try:
@@ -101,16 +107,12 @@ class Cache:
             connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", entries)
 
 
-def digest_of(*parts: bytes) -> bytes:
-    whole = hashlib.sha256()
-    for part in parts:
-        whole.update(b"%d:" % len(part))
-        whole.update(part)
-    return whole.digest()
+def digest_of(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()
 
 
 def _seal(source: bytes, value: bytes) -> bytes:
-    return digest_of(_installation(), source, value)
+    return digest_of(_installation() + source + value)
 
 
 @cache

@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import jiter
+
 from foreman.files import limits
-from foreman.files.cache import Cache, digest_of
+from foreman.files.cache import Cache
 from foreman.files.errors import InvalidFileError, LoadWarning, Problem, raise_any
 from foreman.files.json_reader import json_lines, parse_json
 from foreman.files.text import decode, read_bytes
 from foreman.files.toml_reader import parse_toml, toml_lines
 from foreman.files.values import Json, Steps
-from foreman.files.yaml_reader import parse_yaml, yaml_lines
 
 SUFFIXES = (".yaml", ".yml", ".json")
-_LINES = {"json": json_lines, "toml": toml_lines, "yaml": yaml_lines}
+_SYNTAXES = {"json": "json", "toml": "toml"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,10 @@ class Document:
     @cached_property
     def lines(self) -> dict[Steps, int]:
         """Found by a second pass, which only a file with a fault pays for."""
-        return dict(reversed(list(_LINES[self.syntax](self.text)))) if self.text else {}
+        from foreman.files.yaml_reader import yaml_lines
+
+        find = {"json": json_lines, "toml": toml_lines, "yaml": yaml_lines}[self.syntax]
+        return dict(reversed(list(find(self.text)))) if self.text else {}
 
     @property
     def root(self) -> "SourceLocation":
@@ -73,25 +77,20 @@ def load(
 ) -> Document:
     """Read a YAML, JSON or TOML file. Given `problems`, faults that leave it readable go there and do not raise."""
     content = read_bytes(path, name, limit)
-    if cache and cache.is_open:
-        cache.digests[name] = digest_of(content)
-    else:
-        cache = None
-    text = decode(content, name)
-    syntax = syntax or {".json": "json", ".toml": "toml"}.get(os.path.splitext(path)[1].lower(), "yaml")
+    text, digest = decode(content, name), cache.note(name, content) if cache else b""
+    syntax = syntax or _SYNTAXES.get(os.fspath(path).rpartition(".")[2].lower(), "yaml")
     if syntax != "yaml":
         return Document(name, parse_json(text, name) if syntax == "json" else parse_toml(text, name), text, syntax)
-    if cache and (kept := cache.get(name, cache.digests[name])):
-        data, suspect = json.loads(kept.decode())
+    if cache and (kept := cache.get(name, digest)):
+        data, suspect = jiter.from_json(kept)
         return Document(name, data, text, syntax, suspect)
-    found: list[Problem] = []
-    try:
-        data, suspect = parse_yaml(text, name, found)
-    finally:
-        if problems is not None:
-            problems += found
+    from foreman.files.yaml_reader import parse_yaml
+
+    found = [] if problems is None else problems
+    before = len(found)
+    data, suspect = parse_yaml(text, name, found)
     if problems is None:
         raise_any(found)
-    if cache and not found:
-        cache.put(name, cache.digests[name], json.dumps([data, suspect]).encode())
+    if cache and cache.is_open and len(found) == before:
+        cache.put(name, digest, json.dumps([data, suspect]).encode())
     return Document(name, data, text, syntax, suspect)

@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 def is_inside(path: str | Path, *folders: str | Path) -> bool:
     """Whether `path`, with its links followed, lies in one of the folders, which are real paths."""
     # The common case needs only a look at the few names below the folder, not at the whole path.
-    top, below = os.path.join(folders[0], ""), os.fspath(path)
+    top, below = f"{folders[0]}{os.sep}", os.fspath(path)
     if below.startswith(top) and ".." not in below:
         while len(below) > len(top) and not os.path.islink(below):
             below = below.rpartition(os.sep)[0]

@@ -1,16 +1,18 @@
 """JSON without the standard library's leniencies: no repeated key, no NaN, no lone surrogate."""
 
-import contextlib
 import json
-import math
 import re
 from collections.abc import Iterator
+
+import jiter
 
 from foreman.files import limits
 from foreman.files.errors import Fault, invalid
 from foreman.files.text import line_at
 from foreman.files.values import Json, Steps, not_json
 
+_OUTLINE = bytes.maketrans(b"123456789E[", b"000000000e{")  # one sign for any digit, exponent or bracket
+_LONG_NUMBER = b"0" * 200
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[][{}]|[^][{}\s,:"]+')
 
 
@@ -25,22 +27,7 @@ def _members(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     return members
 
 
-def _finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
-        raise OverflowError
-    return number
-
-
-def _short(text: str) -> int:
-    if len(text) > 300:
-        raise OverflowError
-    return int(text)
-
-
 _decode = json.JSONDecoder(object_pairs_hook=_members).decode
-_decode_ordinary = json.JSONDecoder(
-    object_pairs_hook=_members, parse_float=_finite, parse_constant=_finite, parse_int=_short
-).decode
 
 
 class NotJsonError(ValueError):
@@ -67,11 +54,14 @@ def parse_json(text: str, name: str) -> Json:
 
 
 def read_json(text: str) -> Json:
-    # Most texts are too flat to pass the limit and escape no surrogate, so their value needs no walk through it.
-    if text.count("{") + text.count("[") <= limits.NESTING and "\\ud" not in text and "\\uD" not in text:
-        with contextlib.suppress(ValueError, OverflowError):
-            text.encode()  # which fails on a surrogate that is not escaped
-            return _decode_ordinary(text)
+    """jiter reads what is plainly within the limits. The slower way is for the rest, and for saying what is wrong."""
+    try:
+        content = text.encode()
+        outline = content.translate(_OUTLINE, b"+")
+        if outline.count(b"{") <= limits.NESTING and b"0e000" not in outline and _LONG_NUMBER not in outline:
+            return jiter.from_json(content, allow_inf_nan=False, catch_duplicate_keys=True)
+    except ValueError:
+        pass
     return _read_and_inspect(text)
 
 

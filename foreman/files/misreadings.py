@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from foreman.files.document import Document
 from foreman.files.errors import LoadWarning
 from foreman.files.values import Steps, clip, is_number, lookup
-from foreman.files.yaml_reader import yaml_members
 
 
 def misreadings(document: Document, may_be_text: Callable[[Steps], bool] = lambda _: False) -> Iterator[LoadWarning]:
     """Text that a comma cut short; and, in places that `may_be_text`, digits that change when read as a number."""
     if not document.suspect:
         return
+    from foreman.files.yaml_reader import yaml_members
+
     lines = document.text.split("\n")
     for at, key, event in yaml_members(document.text):
         if getattr(event, "style", True) or event.tag:

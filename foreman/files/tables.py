@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import re
 import unicodedata
 from collections.abc import Collection, Iterator
 from itertools import islice
@@ -18,7 +17,6 @@ from foreman.files.values import Json, brief, is_empty, is_invisible
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".json")
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 class TableRow(NamedTuple):
@@ -68,7 +66,12 @@ def _limited(rows: Iterator[TableRow], name: str) -> Iterator[TableRow]:
 
 
 def _lines(text: str) -> Iterator[str]:
-    return (match[0] for match in _LINE.finditer(text))
+    """With their ends. `splitlines` would copy them all at once, and break at characters that a cell may hold."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _find_header(text: str, name: str, columns: Collection[str], delimiters: str) -> tuple[str, int]:

@@ -49,7 +49,10 @@ def pretty(value: Json, margin: str = "\n") -> str:
     inner = margin + "  "
     if isinstance(value, list):
         return f"[{inner}{f',{inner}'.join([pretty(item, inner) for item in value])}{margin}]"
-    members = [f"{encode_basestring(key)}: {pretty(item, inner)}" for key, item in value.items()]
+    members = [
+        f"{encode_basestring(key)}: {encode_basestring(item) if type(item) is str else pretty(item, inner)}"
+        for key, item in value.items()
+    ]
     return f"{{{inner}{f',{inner}'.join(members)}{margin}}}"
 
 

@@ -28,24 +28,25 @@ def result_for(
     if meter and meter.past_cap and model.api == "chat" and not model.max_tokens_key:
         setting = f'max_tokens_key = "max_tokens" in [models.{model.name}]'
         summary += f" A reply passed `max_output_tokens`: this server may need {setting}."
-    known: dict[str, Any] = {
-        "id": scenario.id,
-        "model": model.name,
-        "passed": 0,
-        "total": scenario.samples,
-        "min_pass": scenario.min_pass,
-        "title": scenario.title,
-        "why": scenario.why,
-        "contract": scenario.contract.name,
-        "tags": scenario.tags,
-        "variant": scenario.variant,
-        "file": scenario.file,
-        "fingerprint": None,
-        "is_declared": model.name in scenario.known_failures,
-        "selector": job.selector,
-    }
-    measures = meter.measures()._asdict() if meter else {}
-    return Result(status=status, reason=reason, summary=summary, cassette=cassette, **(known | measures | more))
+    sizes: dict[str, Any] = {"passed": 0, "total": scenario.samples, "min_pass": scenario.min_pass, "fingerprint": None}
+    return Result(
+        id=scenario.id,
+        model=model.name,
+        status=status,
+        reason=reason,
+        summary=summary,
+        title=scenario.title,
+        why=scenario.why,
+        contract=scenario.contract.name,
+        tags=scenario.tags,
+        variant=scenario.variant,
+        file=scenario.file,
+        cassette=cassette,
+        is_declared=model.name in scenario.known_failures,
+        selector=job.selector,
+        **(meter.measures()._asdict() if meter else {}),
+        **(sizes | more),
+    )
 
 
 def unrecorded(error: NotRecordedError) -> Fault:

@@ -22,15 +22,17 @@ def usable_cores() -> int:
 
 def forked_map(function: Callable[[T], R], items: Sequence[T], processes: int) -> list[R]:
     """`map`, where the function and all that it refers to are inherited. Only items and results are pickled."""
-    if not CAN_FORK or min(processes, len(items)) < 2:
+    processes = min(processes, len(items))
+    if not CAN_FORK or processes < 2:
         return list(map(function, items))
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-    context = multiprocessing.get_context("fork")
+    context, own = multiprocessing.get_context("fork"), len(items) // processes
     try:
-        with ProcessPoolExecutor(min(processes, len(items)), context, _inherited.append, (function,)) as pool:
-            return list(pool.map(_call_inherited, items))
+        with ProcessPoolExecutor(processes - 1, context, _inherited.append, (function,)) as pool:
+            others = pool.map(_call_inherited, items[own:])
+            return [*map(function, items[:own]), *others]
     except BrokenExecutor:
         raise ForemanError(DIED) from None
 

@@ -5,7 +5,6 @@ The fields have the names that they have in JSON.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from foreman.cassettes.staleness import Cause
@@ -68,8 +67,7 @@ class RowResult(NamedTuple):
     reason: str | None
     expected: Mapping[str, Json]
     got: tuple[Json, ...]  # for each classified field
-    input: str  # as JSON text, like `answer`
-    answer: str
+    answer: str  # as JSON text
     gate: str | None
     wrong_release: bool
     detail: str  # what went wrong
@@ -89,8 +87,7 @@ class DatasetResult(NamedTuple):
     requirements: tuple[Requirement, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(NamedTuple):
     """One scenario on one model."""
 
     id: str

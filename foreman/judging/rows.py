@@ -1,5 +1,6 @@
 """A dataset's rows, judged one by one."""
 
+import contextlib
 from dataclasses import dataclass, field
 
 from foreman.cassettes.lines_format import LinesCassette
@@ -60,7 +61,8 @@ class _RowJudge:
     judged: JudgedRows = field(default_factory=JudgedRows)
 
     def rows(self, rows: tuple[DatasetRow, ...]) -> JudgedRows:
-        self.judged.rows += map(self.row, rows)
+        with self.cassette.kept_open() if self.cassette else contextlib.nullcontext():
+            self.judged.rows += map(self.row, rows)
         return self.judged
 
     def row(self, row: DatasetRow) -> RowResult:
@@ -83,7 +85,6 @@ class _RowJudge:
             verdict.reason,
             row.expected,
             tuple([next(iter(path.find(output.judged)), None) for path in paths]),
-            row.input,
             compact(output.answer),
             decision.decision if decision else None,
             verdict.wrong_release,
@@ -96,7 +97,7 @@ class _RowJudge:
             self.to_explain -= 1
             self.judged.causes |= dict.fromkeys(error.causes)
             detail = str(unrecorded(error))
-        return RowResult(row.id, row.line, "error", reason, row.expected, (), row.input, "null", None, False, detail)
+        return RowResult(row.id, row.line, "error", reason, row.expected, (), "null", None, False, detail)
 
 
 def _detail(verdict: Verdict) -> str:

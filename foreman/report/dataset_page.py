@@ -70,6 +70,7 @@ def dataset_page(judgement: Judgement, family: Sequence[Judgement]) -> bytes:
     result, dataset = judgement.result, judgement.result.dataset
     fields = dataset.metrics["fields"] if dataset and dataset.metrics else {}
     judged = [each.result for each in family if each.result.dataset and each.result.dataset.metrics]
+    asked = {row.id: row for row in (judgement.job.scenario.dataset.rows if judgement.job.scenario.dataset else ())}
     failing = failing_rows(dataset) if dataset else []
     return render(
         "dataset.html",
@@ -92,6 +93,6 @@ def dataset_page(judgement: Judgement, family: Sequence[Judgement]) -> bytes:
         else [],
         plot=_plot(judged),
         needs_recording=needs_recording(result),
-        input_words=input_words,
+        input_words=lambda row: input_words(asked[row.id]),
         tools={"transcript": transcript, "part_kind": part_kind},
     )

@@ -1,5 +1,6 @@
 """A digest of all that a file's pages are drawn from. While it stays the same, they need not be drawn again."""
 
+import marshal
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -20,8 +21,9 @@ def sources_digest(family: Sequence[Judgement], cache: Cache) -> bytes | None:
     if not cache.is_open or None in contracts or _shows_more(first):
         return None
     files = [cache.digests.get(name or "") for name in (first.file, *(each.result.cassette for each in family))]
-    inherited = first.steps[0].input  # which may come through `extends`
-    return digest_of(repr((contracts, files, inherited, [(each.job.model, each.result) for each in family])).encode())
+    shown = [(each.job.model.model, each.job.model.temperature, each.result) for each in family]
+    record = marshal.dumps(first.steps[0].input, 2)  # it may come through `extends`. Version 2 depends on nothing else.
+    return digest_of(repr((contracts, files, shown)).encode() + record)
 
 
 def _shows_more(scenario: Scenario) -> bool:

@@ -23,8 +23,7 @@ def write_pages(folder: ReportFolder, family: Sequence[Judgement], cache: Cache)
 
             folder.write(page_path(result.id, result.model), dataset_page(judgement, family))
             if result.dataset:
-                rows = rows_csv(result.dataset, [path.text for path in dataset.classified])
-                folder.write(page_path(result.id, result.model, ".csv"), rows)
+                folder.write(page_path(result.id, result.model, ".csv"), rows_csv(dataset, result.dataset.rows))
         else:
             draw = partial(_scenario_page, judgement, family)
             _write_unless_current(folder, page_path(result.id, result.model), draw, sources, cache)
@@ -37,7 +36,7 @@ def write_index(
     """`digests` has what `write_pages` gave for each file. Pages of other results are removed, or marked."""
     usual_models = folder.settings.default_models
     chosen = repr((str(selection), selection.is_whole, selection.models, usual_models)).encode()
-    sources = None if None in digests else digest_of(chosen, *filter(None, digests))
+    sources = None if None in digests else digest_of(b"".join([chosen, *filter(None, digests)]))
 
     def index() -> bytes:
         from foreman.report.index_page import index_page

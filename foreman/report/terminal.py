@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from textwrap import indent
 
 from click import style
 
@@ -40,7 +39,7 @@ def run_lines(results: Sequence[Result], record_command: str) -> Iterator[str]:
             yield style(
                 f"{heading}  {one_line(result.id)} on {one_line(result.model)}", fg=COLOURS[result.status], bold=True
             )
-            yield indent(explain(result), "  ")
+            yield from (f"  {line}" for line in explain(result).split("\n"))
     yield from stale_lines(unrecorded)
     if len(unrecorded) > 1:
         yield f"\n{count(len(unrecorded), 'result')} had no answer to judge. To record them: {one_line(record_command)}"

@@ -118,16 +118,18 @@ class Schema:
             items = [self._null_forms(shape.item(index), item, (*at, index), walk) for index, item in enumerate(value)]
             unmet = [violation for item in items for violation in item.unmet]
             return NullForms([item.nulls_dropped for item in items], [item.nulls_filled for item in items], unmet)
-        nulls_dropped, nulls_filled, unmet = {}, {}, list(_unmet(shape, value, at))
-        for name, item in value.items():
-            nulls_filled[name] = item
-            stays = item is not None or name in shape.required or name not in shape.fields or not walk.drop_nulls
-            if stays or (walk.null_is_meant and shape.fields[name].nullable and name in shape.defaults):
-                nulls_dropped[name], field = item, shape.member(name)
-                if field and (field.implied_types or isinstance(item, CONTAINERS)):
-                    nulls_dropped[name], nulls_filled[name], inner = self._null_forms(field, item, (*at, name), walk)
-                    unmet += inner
-        nulls_filled |= {name: None for name in shape.fields if name not in value and name not in shape.required}
+        nulls_dropped, nulls_filled, unmet = dict(value), dict(value), list(_unmet(shape, value, at))
+        for name in shape.optional_fields:
+            if name not in value:
+                nulls_filled[name] = None
+            elif value[name] is None and walk.drop_nulls:
+                is_meant = walk.null_is_meant and shape.fields[name].nullable and name in shape.defaults
+                if not is_meant:
+                    del nulls_dropped[name]
+        for name, item in nulls_dropped.items():
+            if (field := shape.member(name)) and (field.implied_types or isinstance(item, CONTAINERS)):
+                nulls_dropped[name], nulls_filled[name], inner = self._null_forms(field, item, (*at, name), walk)
+                unmet += inner
         return NullForms(nulls_dropped, nulls_filled, unmet)
 
     def _union_null_forms(self, shape: Shape, value: Json, at: Steps, walk: _Walk) -> NullForms:
@@ -153,12 +155,12 @@ def condition_words(field: Shape) -> str:
 
 
 def _unmet(shape: Shape, value: dict[str, Json], at: Steps) -> Iterator[Violation]:
-    for name, field in shape.fields.items():
+    for name, field in shape.conditional_fields.items():
         for sibling, values in field.conditions.items():
             if not among(value.get(sibling), values):
                 break
         else:
-            if field.conditions and is_empty(without_nulls(value.get(name))):
+            if is_empty(without_nulls(value.get(name))):
                 yield Violation((*at, name), f"is required when {condition_words(field)}")
 
 

@@ -82,6 +82,15 @@ class Shape:
         when = self.note("x-required-when") or {}
         return {name: values if isinstance(values, list) else [values] for name, values in when.items()}
 
+    @cached_property
+    def conditional_fields(self) -> dict[str, "Shape"]:
+        """The fields that have an x-required-when."""
+        return {name: field for name, field in self.fields.items() if field.conditions}
+
+    @cached_property
+    def optional_fields(self) -> list[str]:
+        return [name for name in self.fields if name not in self.required]
+
     @property
     def impossible(self) -> bool:
         return self.enum == []
@@ -94,6 +103,10 @@ class Shape:
 
     def children(self) -> list["Shape"]:
         return [*self.options, *self.fields.values(), *self.prefix, *filter(None, (self.items, self.others))]
+
+    @cached_property
+    def has_children(self) -> bool:
+        return bool(self.children())
 
     def member(self, name: str) -> "Shape | None":
         """A shape that the value under this key is certain to have."""

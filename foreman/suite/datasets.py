@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import marshal
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,7 +25,7 @@ _MOST_PROBLEMS = 20
 _DECISIONS = {"hold": True, "release": False} | TRUTHS
 _HOLDS = {True: ExpectedGate("hold"), False: ExpectedGate("release")}
 _PER_LABEL = ("precision", "recall", "f1")
-_sorted_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
+_sorted_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, check_circular=False).encode
 
 
 def _type(schema: Json) -> PathType:
@@ -219,7 +220,7 @@ class _RowReader:
             raise invalid(self.name, row.line, f"the id in the column '{self.data['id_column']}' is empty. Fill it in.")
         answer = self.fill(self.answer, row, is_answer=True) if self.step.given else None
         given = compact(None if answer is LEFT_OUT else answer) if self.step.given else None
-        return DatasetRow(word(own_id).strip(), row.line, digest, compact(record), checks, gate, expected, given)
+        return DatasetRow(word(own_id).strip(), row.line, digest, marshal.dumps(record), checks, gate, expected, given)
 
     def at_row(self, row: TableRow, problems: list[Problem]) -> None:
         if problems:
@@ -229,7 +230,7 @@ class _RowReader:
 
     def expectation(self, row: TableRow) -> tuple[tuple[Check, ...], dict[str, Json]]:
         """Rows with the same labels share their checks."""
-        key = compact([row.cells[name] for name in self.label_columns])
+        key = repr([row.cells[name] for name in self.label_columns])
         if key not in self.expectations:
             block: dict[str, dict[str, Json]] = {}
             for (name, path), operand in self.labelled.items():

@@ -128,14 +128,15 @@ def near_misses(value: Json, shape: Shape | None, location: SourceLocation) -> I
     if shape is None or len(shape.non_null_options) != 1:
         return
     leaf = shape.non_null_options[0]
-    if isinstance(value, list) and leaf.items and leaf.items.children():
+    if isinstance(value, list) and leaf.items and leaf.items.has_children:
         for index, item in enumerate(value):
             yield from near_misses(item, leaf.item(index), location / index)
     for key, item in value.items() if isinstance(value, dict) and leaf.fields and not leaf.closed else ():
-        if key in leaf.fields:
+        if key not in leaf.fields:
+            if (meant := _field_like(key, leaf)) and meant not in value:
+                yield (location / key).warning(f"x-record declares no `{key}`. Did you mean '{meant}'?")
+        elif leaf.fields[key].has_children:
             yield from near_misses(item, leaf.fields[key], location / key)
-        elif (meant := _field_like(key, leaf)) and meant not in value:
-            yield (location / key).warning(f"x-record declares no `{key}`. Did you mean '{meant}'?")
 
 
 @lru_cache(maxsize=4096)

@@ -52,7 +52,7 @@ class Project:
                 folder = self.settings.relative(self.settings.contracts)
                 raise ForemanError(f"There is no contract '{name}' in {folder}/. {suggest(name, names)}")
             try:
-                loaded = load_contract(Path(entry.path), self.usable(entry))
+                loaded = load_contract(Path(entry.path), self.usable(entry), self.cache)
                 self._contracts[name] = Contract(**vars(loaded))
                 self.warnings += loaded.warnings
             except InvalidFileError as error:
@@ -81,7 +81,7 @@ class Project:
     def base(self, path: str) -> Document:
         """A file that scenarios extend."""
         if path not in self._bases:
-            self._bases[path] = load(path, self.settings.relative(path))
+            self._bases[path] = load(path, self.settings.relative(path), cache=self.cache)
         return self._bases[path]
 
     def file_beside(self, path: str, name: str, location: SourceLocation) -> str:

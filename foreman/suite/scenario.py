@@ -1,8 +1,9 @@
 """A scenario: one situation, and what must hold of the answer to it."""
 
 import json
+import marshal
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from foreman.apis.messages import File, Message
@@ -109,16 +110,20 @@ class Step:
 
 
 class DatasetRow(NamedTuple):
-    """Its input and answer are kept as JSON text, which takes a third of the memory."""
+    """Its input is kept packed, and a given answer as JSON text, which takes a fifth of the memory."""
 
     id: str
     line: int
     hash: str  # of the input
-    input: str
+    packed_input: bytes  # by `marshal`
     checks: tuple[Check, ...]
     gate: ExpectedGate | None
     expected: Mapping[str, Json]  # by path, each label that a column gave
     answer: str | None
+
+    @property
+    def input(self) -> Json:
+        return marshal.loads(self.packed_input)
 
 
 class Threshold(NamedTuple):
@@ -169,4 +174,5 @@ class Scenario:
 
     def step_for(self, row: DatasetRow) -> Step:
         given = None if row.answer is None else (json.loads(row.answer),)
-        return replace(self.steps[0], input=json.loads(row.input), checks=row.checks, gate=row.gate, given=given)
+        step = self.steps[0]
+        return Step(step.contract, row.input, row.checks, row.gate, "", step.cases, step.calls, step.attachments, given)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -88,7 +89,11 @@ class Settings:
 
     def relative(self, path: str | Path) -> str:
         """A path as messages and pages show it."""
-        return str(path).removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
+        return str(path).removeprefix(self._top).replace(os.sep, "/")
+
+    @cached_property
+    def _top(self) -> str:
+        return os.path.join(self.root, "")
 
 
 def inline_model(name: str, prompt_format: int = 1) -> Model | None:
