@@ -2,12 +2,13 @@ import compileall
 import os
 import platform
 import sys
+import sysconfig
 import tempfile
 import time
 from pathlib import Path
 
 from benchmarks import growth, suites
-from benchmarks.measure import Command, medians
+from benchmarks.measure import Command, medians, seconds_to_open
 from tests.server import Server
 from tests.shop import ROOT, Shop
 
@@ -33,27 +34,31 @@ def prepare(scratch, server):
         server.requests.clear()
     Command(baseline, (*PYTEST, "pytest_recording.plugin", "--record-mode=once")).seconds()
     Shop(scratch / "example", server).copy_example()
-    pages = ("reports",)
+    bare, run = ("foreman", "run", "--no-report"), ("foreman", "run")
+    # A second run must come straight after its first.
     return {
         "baseline": Command(baseline, (*PYTEST, "pytest_recording.plugin")),
+        "bare": Command(small, bare),
+        "bare, again": Command(small, bare, ()),
+        "pages": Command(small, run),
+        "pages, again": Command(small, run, ()),
+        "pages, edited": Command(small, run, (), "scenarios/job/s00500.yaml"),
+        "pytest": Command(small, (*PYTEST, "foreman.pytest_plugin")),
+        "rows, bare": Command(rows, bare),
+        "rows": Command(rows, run),
+        "calls": Command(calls, bare),
         "baseline, one": Command(baseline, (*PYTEST, "pytest_recording.plugin", "test_baseline.py::test_job[s00500]")),
-        "bare": Command(small, ("foreman", "run", "--no-report")),
-        "pages": Command(small, ("foreman", "run"), pages),
-        "pages, again": Command(small, ("foreman", "run")),
-        "calls": Command(calls, ("foreman", "run", "--no-report")),
-        "steps": Command(steps, ("foreman", "run", "--no-report")),
-        "10 turns": Command(short, ("foreman", "run", "--no-report")),
-        "100 turns": Command(long, ("foreman", "run", "--no-report")),
-        "rows": Command(rows, ("foreman", "run"), pages),
-        "many rows": Command(many_rows, ("foreman", "run"), pages),
+        "one": Command(small, (*run, "job/s00500")),
+        "steps": Command(steps, bare),
+        "10 turns": Command(short, bare),
+        "100 turns": Command(long, bare),
+        "many rows": Command(many_rows, run),
         "mutants": Command(scratch / "example", ("foreman", "audit", "--mutate")),
-        "pytest": Command(small, (*PYTEST, "foreman.pytest_plugin"), pages),
-        "one": Command(small, ("foreman", "run", "job/s00500"), pages),
-        "large": Command(large, ("foreman", "run"), pages),
+        "large": Command(large, run),
         "audit": Command(small, ("foreman", "audit")),
-        "flows": Command(flows, ("foreman", "run"), pages),
-        "example": Command(scratch / "example", ("foreman", "run"), pages),
-        "record": Command(recorded, ("foreman", "record", "--jobs", "16"), ("cassettes", *pages)),
+        "flows": Command(flows, run),
+        "example": Command(scratch / "example", run),
+        "record": Command(recorded, ("foreman", "record", "--jobs", "16"), ("cassettes", "reports")),
     }
 
 
@@ -68,16 +73,19 @@ def table(commands, seconds):
     yield "| Work | Foreman | Baseline | Times faster | Target | |\n|---|---|---|---|---|---|"
     for work, name, against, target in (
         ("1,000 scenarios, `foreman run --no-report`", "bare", "baseline", 10),
+        ("The same, a second time", "bare, again", "baseline", 25),
         ("1,000 scenarios, with pages", "pages", "baseline", 6),
         ("The same, a second time", "pages, again", "baseline", 15),
-        ("1,000 `x-call` scenarios, on the baseline's function", "calls", "baseline", 1.5),
-        ("A dataset of 10,000 rows, row for row", "rows", "10 baselines", 50),
+        ("The same, after an edit to one scenario", "pages, edited", "baseline", None),
         ("1,000 scenarios, under pytest", "pytest", "baseline", 4),
+        ("1,000 `x-call` scenarios, on the baseline's function", "calls", "baseline", 1.5),
+        ("A dataset of 10,000 rows, row for row", "rows, bare", "10 baselines", 50),
+        ("The same, with its page and its exports", "rows", "10 baselines", None),
         ("1 scenario, with its page", "one", "baseline, one", 4),
     ):
         ratio = seconds[against] / seconds[name]
         times = f"{seconds[name]:.2f} s | {seconds[against]:.2f} s"
-        yield f"| {work} | {times} | {ratio:.1f} | {target} | {verdict(ratio >= target)} |"
+        yield f"| {work} | {times} | {ratio:.1f} | {target or ''} | {verdict(ratio >= target) if target else ''} |"
     yield "\n| Work | Time | Memory | Target | |\n|---|---|---|---|---|"
     for work, name, against, most, most_megabytes in (
         ("10,000 scenarios, with pages, against 1,000", "large", "pages", 11, 250),
@@ -104,10 +112,13 @@ def table(commands, seconds):
         target = ", ".join(filter(None, targets))
         met = seconds[name] <= most_seconds and memory <= (most_megabytes or memory)
         yield f"| {work} | {seconds[name]:.2f} s | {memory:.0f} MB | {target} | {verdict(met)} |"
+    opening = seconds_to_open(commands["many rows"].folder / "reports/job/s00000/mock.html", ROUNDS)
+    yield f"| Opening the page of 100,000 rows | {opening:.2f} s | | 2 s | {verdict(opening < 2)} |"
 
 
 def main():
-    compileall.compile_dir(ROOT / "foreman", quiet=1)  # as pip has done for the baseline's libraries
+    for folder in (ROOT / "foreman", sysconfig.get_path("purelib")):  # as pip does, and uv does not
+        compileall.compile_dir(folder, quiet=2)
     with tempfile.TemporaryDirectory() as scratch, Server() as server:
         print("Building and recording the suites…", file=sys.stderr)
         server.sends(suites.answer)

@@ -14,7 +14,8 @@ from typing import NamedTuple
 class Command(NamedTuple):
     folder: Path
     arguments: tuple[str, ...]
-    fresh: tuple[str, ...] = ()  # folders that are removed before each run
+    fresh: tuple[str, ...] = (".foreman_cache", "reports")  # folders that are removed before each run
+    edited: str | None = None  # a scenario that is saved with a change before each run
 
     @contextlib.contextmanager
     def running(self):
@@ -30,6 +31,9 @@ class Command(NamedTuple):
     def clear(self):
         for name in self.fresh:
             shutil.rmtree(self.folder / name, ignore_errors=True)
+        if self.edited:
+            path = self.folder / self.edited
+            path.write_bytes(path.read_bytes().replace(b"why: ", b"why: So. "))
 
     def seconds(self):
         self.clear()
@@ -39,7 +43,7 @@ class Command(NamedTuple):
         return time.perf_counter() - started
 
     def megabytes(self):
-        """The peak of the resident memory of all its processes together, sampled in a run that is not timed."""
+        """The peak of the memory of all its processes together, sampled in a run that is not timed."""
         self.clear()
         peak = 0
         with self.running() as process:
@@ -59,6 +63,20 @@ def _resident_kb(pid):
         return int(sizes.partition("Pss:")[2].split()[0]) + sum(map(_resident_kb, children))
     except (OSError, IndexError):  # it has ended, or this is not Linux
         return 0
+
+
+def seconds_to_open(page, rounds):
+    """In Chromium, from the request until the page has loaded and been drawn."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser, times = playwright.chromium.launch(executable_path=shutil.which("chromium")), []
+        for _ in range(rounds):
+            tab, started = browser.new_page(), time.perf_counter()
+            tab.goto(page.as_uri())
+            tab.evaluate("new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)))")
+            times.append(time.perf_counter() - started)
+    return statistics.median(times)
 
 
 def medians(commands, rounds):

@@ -98,9 +98,18 @@ def dataset(folder, server, rows):
     expect = {"equals": {"status": {"column": "status"}}, "is_true": ["hold_machine"]}
     shop.write(
         "scenarios/job/s00000.yaml",
-        {"why": "w", "dataset": "rows.jsonl", "input": {"column": "record"}, "expect": expect},
+        {
+            "why": "w",
+            "dataset": "rows.jsonl",
+            "input": {"column": "record"},
+            "expect": expect,
+            "require": {"pass_rate": 0.9},
+        },
     )
-    lines = [f'{{"status": "deferred", "record": {record.replace("00000", f"{n:06}")}}}\n' for n in range(rows)]
+    labels = ["deferred"] * 98 + ["waived", "impossible"]  # so that the page has failing rows to list
+    lines = [
+        f'{{"status": "{labels[n % 100]}", "record": {record.replace("00000", f"{n:06}")}}}\n' for n in range(rows)
+    ]
     shop.write("scenarios/job/rows.jsonl", lines[0].encode())
     shop("record", "--no-report")
     shop.write("scenarios/job/rows.jsonl", "".join(lines).encode())

@@ -4,13 +4,13 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from foreman.files.errors import Fault, ForemanError, Problem
 from foreman.files.folders import Entry
 from foreman.files.writes import UnwritableError, taking_turns
 from foreman.judging.judgements import Judgement
-from foreman.judging.parallel import CAN_FORK, DIED, usable_cores
+from foreman.judging.parallel import CAN_FORK, helpers_holding, on_held, usable_cores
 from foreman.judging.replay import replay
 from foreman.judging.results import Result
 from foreman.report.folder import ReportFolder
@@ -49,25 +49,28 @@ def run(
     processes: int | None = None,
 ) -> SuiteRun:
     """Judge the selection. Nothing is judged or written unless all of it is valid."""
-    # Two runs that wrote at once would leave an index of the one, and pages of the other.
-    with taking_turns(project.settings.root, _say_waiting) if pages else contextlib.nullcontext():
+    folder = ReportFolder(project.settings)
+    with contextlib.ExitStack() as stack:
+        if pages:  # two runs that wrote at once would leave an index of the one, and pages of the other
+            stack.enter_context(taking_turns(project.settings.root, _say_waiting))
+            stack.enter_context(_withdrawing_on_error(folder))
         files = select_files(project, selection)
-        parts, cached = _split(files, processes), cached and len(files) >= _FILES_WORTH_CACHING
-        for_rows = (processes or usable_cores()) if len(parts) == 1 else 1
-        own, *others = (_Share(project, selection, part, pages, cached, failures or {}, for_rows) for part in parts)
-        with contextlib.ExitStack() as unless_finished, _helpers(others) as helpers:
-            loaded = sum(_on_each(own, helpers, _Share.load), LoadSummary())
-            verify(project, selection, loaded)
-            folder = ReportFolder(project.settings)
-            if pages:
-                unless_finished.enter_context(_withdrawing_on_error(folder))
-            judged = _on_each(own, helpers, _Share.judge)
-            results = [result for part in judged for result in part.results]
-            if pages:
-                with own.caching():
-                    write_index(
-                        folder, results, selection, [each for part in judged for each in part.digests], project.cache
-                    )
+        first, *others = _split(files, processes)
+        cached = cached and len(files) >= _FILES_WORTH_CACHING
+        for_rows = 1 if others else processes or usable_cores()
+        own = _Share(project, selection, first, pages, cached, failures or {}, for_rows)
+        # Each helper has a pool of its own, since it must come back to the files that it loaded. One that is not
+        # forked reads the project's files for itself.
+        theirs = project if CAN_FORK else Project(project.settings)
+        helpers = [stack.enter_context(helpers_holding(replace(own, project=theirs, files=part))) for part in others]
+        loaded = sum(_on_each(own, helpers, _Share.load), LoadSummary())
+        verify(project, selection, loaded)
+        judged = _on_each(own, helpers, _Share.judge)
+        results = [result for part in judged for result in part.results]
+        if pages:
+            with own.caching():
+                digests = [digest for part in judged for digest in part.digests]
+                write_index(folder, results, selection, digests, project.cache)
     return SuiteRun(results, loaded.left_out, list(dict.fromkeys([*loaded.warnings, *project.warnings])))
 
 
@@ -132,42 +135,6 @@ def _split(files: Sequence[Entry], processes: int | None) -> list[Sequence[Entry
     return [files[len(files) * index // number : len(files) * (index + 1) // number] for index in range(number)]
 
 
-_held: list[_Share] = []  # in a helper, its share, which must last from loading to judging
-
-
-def _hold(share: _Share) -> None:
-    _held[:] = [share]
-
-
-def _on_held(method: Callable[[_Share], T]) -> T:
-    return method(_held[0])
-
-
-@contextlib.contextmanager
-def _helpers(shares: Sequence[_Share]) -> Iterator[list["Executor"]]:
-    """A pool of one process for each share, since each must come back to the files that it loaded."""
-    with contextlib.ExitStack() as stack:
-        pools: list[Executor] = []
-        for share in shares:
-            import multiprocessing
-            from concurrent.futures import ProcessPoolExecutor
-
-            # A process that is not forked must read the project's files for itself.
-            method, fresh = ("fork", share.project) if CAN_FORK else ("spawn", Project(share.project.settings))
-            share.project = fresh
-            pools.append(
-                stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context(method), _hold, (share,)))
-            )
-        yield pools
-
-
 def _on_each(own: _Share, helpers: Sequence["Executor"], method: Callable[[_Share], T]) -> list[T]:
-    if not helpers:
-        return [method(own)]
-    from concurrent.futures import BrokenExecutor
-
-    futures: list[Any] = [helper.submit(_on_held, method) for helper in helpers]
-    try:
-        return [method(own), *(future.result() for future in futures)]
-    except BrokenExecutor:
-        raise ForemanError(DIED) from None
+    futures = [helper.submit(on_held, method) for helper in helpers]
+    return [method(own), *(future.result() for future in futures)]

@@ -1,10 +1,12 @@
 import html
+import json
 import os
 import re
 import shutil
 
 import pytest
 
+from tests.flows import TELL, branch, call, flow
 from tests.shop import FLAG, HOLD, SCENARIO, SIGNED, WAIVE
 
 PAGE, INDEX = "reports/job/flag/mock.html", "reports/index.html"
@@ -177,6 +179,9 @@ def test_a_large_index_comes_a_batch_at_a_time(shop, browser):
     assert rows.count() == 300
     page.click("#more")
     assert rows.count() == 311
+    page.click("#results >> text=job/n305")
+    page.go_back()
+    assert (rows.count(), page.evaluate("scrollY") > 5000) == (311, True)
     page.fill("#search", "n309")
     assert rows.count() == 1
 
@@ -273,3 +278,66 @@ def test_the_question_the_answer_and_a_left_out_field_are_on_the_first_screen(sh
     page = opened(browser, shop, PAGE)
     for text in ("The stand wobbles.", "It wobbles.", "left out"):
         assert page.get_by_text(text).first.bounding_box()["y"] < 800
+
+
+def test_a_flows_page_shows_each_reply_and_the_day(shop, browser):
+    reading = call("meter", "meter.power", "read")
+    nightly = flow(
+        reading, branch("high", {"gt": ["$.steps.meter.output.kw", 40]}, [TELL]), trigger={"schedule": "22:00"}
+    )
+    case = {"name": "a night", "advance": [{"to_time": "06:00"}], "expect": {"contains": {"calls": "meter.power.read"}}}
+    shop.write("contracts/job.yaml", {"x-world": "harborview"})
+    shop.write(FLAG, {"why": "w", "input": "Watch the meter.", "simulate": [case]})
+    assert shop.record(nightly | {"name": "watch"}).code == 0
+    page = opened(browser, shop, PAGE)
+    assert page.locator(".timeline time").all_inner_texts() == [
+        "day 1, 14:03",
+        "day 1, 14:03",
+        "day 1, 22:00",
+        "day 2, 06:00",
+    ]
+    fired = page.inner_text(".timeline .run")
+    assert all(text in fired for text in ('and got {"kw": 48.2}', "took then", '"delivered": true'))
+
+
+def test_six_models_keep_their_order_their_own_totals_and_room_for_an_id(shop, browser):
+    names, scenario = ["zeta", "local", "small", "warm", "large-hosted", "alpha"], "job/a-waiver-signed-by-the-manager"
+    model = 'provider = "openai"\nbase_url = "' + shop.server.url + '/v1"'
+    shop.settings("".join(f'[models.{name}]\nmodel = "{name}"\n{model}\n' for name in sorted(names)))
+    (shop.root / FLAG).unlink()
+    shop.write(
+        f"scenarios/{scenario}.yaml", SCENARIO + "known_failure: {warm: {because: It chats., fails: [not-json]}}"
+    )
+    shop.server.sends(lambda request: request.reply("Sure!" if request.body["model"] in ("warm", "small") else HOLD))
+    output = shop("record", *(word for name in names for word in ("--model", name)))
+    assert re.findall(r"^([\w-]+): 1 ", output.out, re.MULTILINE) == names
+    page = opened(browser, shop, INDEX)
+    assert page.locator("#results th").all_text_contents() == ["Scenario", *names]
+    totals = [" ".join(row.split()) for row in page.locator(".totals tbody tr").all_inner_texts()]
+    assert [row.split()[0] for row in totals] == names
+    assert ("off-contract 1" in totals[2], "known 1" in totals[3], "pass 1" in totals[0]) == (True, True, True)
+    assert all(text in page.inner_text(".legend") for text in ("outside the contract", "as its scenario declares"))
+    assert page.locator("#results tbody td").first.bounding_box()["width"] > 200
+    assert page.evaluate("document.documentElement.scrollWidth") <= 1280
+
+
+def test_a_datasets_page_opens_a_cells_rows_and_puts_a_wrong_release_first(shop, browser):
+    rows = [{"note": f"note {n}", "flag": True, "said": "waived", "label": "deferred", "hold": True} for n in range(3)]
+    rows += [rows[0] | {"note": MARKUP, "flag": False, "label": "waived"}]
+    shop.write("scenarios/job/rows.jsonl", "\n".join(map(json.dumps, rows)))
+    columns = {name: {"column": name} for name in rows[0]}
+    record = SIGNED | {name: columns[name] for name in ("note", "flag")}
+    judged = {"answer": HOLD | {"status": columns["said"]}, "expect": {"equals": {"status": columns["label"]}}}
+    shop.write(FLAG, {"why": "w", "dataset": "rows.jsonl", "input": record, "gate": columns["hold"], **judged})
+    assert shop("run").code == 1
+    page = opened(browser, shop, "reports/job/flag/given.html", 390)
+    assert page.locator(".cell:visible").count() == 0
+    page.get_by_role("link", name="3", exact=True).click()
+    assert all(f"note {n}" in page.inner_text(".cell:visible") for n in range(3))
+    page.click(".cell:visible .close")
+    assert "<script>alert(1)" in page.locator("tr:visible", has_text="wrong release").last.inner_text()
+    assert page.locator("tr:visible", has_text="line ").first.inner_text().startswith("▶ wrong release")
+    assert (page.locator("body script, body img").count(), page.evaluate("document.documentElement.scrollWidth")) == (
+        0,
+        390,
+    )

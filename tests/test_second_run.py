@@ -220,6 +220,24 @@ def test_a_run_waits_its_turn_and_then_reads_the_files(large):
     assert (b"Waiting for another run" in said, unhindered, run.returncode) == (True, 0, 1)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the helpers must be forked")
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
+def test_a_run_that_is_ended_leaves_no_helper_in_the_way(large, name):
+    ending = f"os.{'kill' if name == 'SIGKILL' else 'killpg'}(os.getpid(), signal.{name})"
+    script = f"import os, signal, foreman.engine as e, foreman.cli as c; e.verify = lambda *_: {ending}; c.main()"
+    command = [sys.executable, "-c", script, "run", "--jobs", "3"]
+    ended = subprocess.run(command, cwd=large.root, capture_output=True, timeout=120, start_new_session=True)
+    assert (ended.returncode, ended.stderr) == {"SIGKILL": (-9, b""), "SIGINT": (130, b"Interrupted.\n")}[name]
+    assert large("run").code == 0
+
+
+def test_helpers_that_are_not_forked_give_the_same(varied, monkeypatch):
+    expected = outcome(varied)
+    for module in ("foreman.engine", "foreman.judging.parallel"):
+        monkeypatch.setattr(f"{module}.CAN_FORK", False)
+    assert outcome(varied, "--jobs", "2") == expected
+
+
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_a_disk_that_fills_leaves_no_outdated_page(large, jobs):
     pytest.importorskip("resource")

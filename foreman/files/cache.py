@@ -15,8 +15,6 @@ from typing import TYPE_CHECKING
 
 import jsonschema_rs
 
-from foreman import __version__
-
 if TYPE_CHECKING:
     import sqlite3
 
@@ -119,8 +117,9 @@ def _seal(source: bytes, value: bytes) -> bytes:
 def _installation() -> bytes:
     """The version alone would miss an install from git. The folder of libraries changes whenever one of them does."""
     libraries = os.stat(Path(jsonschema_rs.__file__).parent.parent).st_mtime_ns
-    own = sorted(_stamps(str(Path(__file__).parent.parent)))
-    return digest_of(repr((__version__, sys.version, libraries, own)).encode())
+    package = Path(__file__).parent.parent
+    version = (package / "__init__.py").read_bytes()
+    return digest_of(version + repr((sys.version, libraries, sorted(_stamps(str(package))))).encode())
 
 
 def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import unicodedata
 from collections.abc import Collection, Iterator
 from itertools import islice
@@ -11,8 +12,8 @@ from typing import NamedTuple
 from foreman.files import limits
 from foreman.files.errors import InvalidFileError, invalid, suggest
 from foreman.files.json_reader import NotJsonError, json_lines, parse_json, read_json
-from foreman.files.text import decode, read_bytes
-from foreman.files.values import Json, brief, is_empty, is_invisible
+from foreman.files.text import IN_A_FENCE, decode, read_bytes
+from foreman.files.values import Json, brief, count, is_empty, is_invisible
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".json")
 _DELIMITERS = ",;\t|"
@@ -113,12 +114,20 @@ def _csv_rows(text: str, name: str, columns: Collection[str], delimiter: str, sk
         for cells in reader:
             if any(map(str.strip, cells)):
                 if len(cells) < len(header) or any(map(str.strip, cells[len(header) :])):
-                    advice = f"Put quotes around a cell that holds {brief(delimiter)} or a line break."
-                    raise invalid(name, line, f"has {len(cells)} cells, where the header has {len(header)}. {advice}")
+                    raise invalid(name, line, _ragged(cells, len(header), delimiter))
                 yield TableRow(line, {column: cells[place] for column, place in places.items()})
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         raise invalid(name, line, f'has a quote that is not closed or not doubled ({error}). Write " as "".') from None
+
+
+def _ragged(cells: list[str], width: int, delimiter: str) -> str:
+    if cells[0].startswith("```"):
+        return IN_A_FENCE
+    found = f"has {count(len(cells), 'cell')}, where the header has {width}."
+    if len(cells) < width:
+        return f"{found} Add what is missing, or put quotes around a cell that holds a line break."
+    return f"{found} Put quotes around a cell that holds {brief(delimiter)}."
 
 
 def _cells(row: Json, name: str, line: int, columns: Collection[str]) -> TableRow:
@@ -135,6 +144,8 @@ def _cells(row: Json, name: str, line: int, columns: Collection[str]) -> TableRo
 
 
 def _jsonl_rows(text: str, name: str, columns: Collection[str]) -> Iterator[TableRow]:
+    if re.match(r"\s*\[", text):
+        raise invalid(name, 1, "holds one JSON list, and not an object on each line. End its name in .json.")
     if text.count("}\n") > limits.DATASET_ROWS:
         raise _too_many(name)
     for number, line in enumerate(_lines(text), 1):

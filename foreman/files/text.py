@@ -8,6 +8,7 @@ from foreman.files import limits
 from foreman.files.errors import invalid
 
 NO_BREAK_SPACE = "has a no-break space (U+00A0) where a plain space belongs. Type the space again."
+IN_A_FENCE = "is inside a Markdown fence. Remove the lines that start with ```."
 _CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
 _STRAY_SPACE = re.compile("^[ -]*\xa0|[:=,]\xa0|\xa0=")
 _BUFFER = 4096  # given, so that `open` need not ask whether the file is a terminal
@@ -48,7 +49,7 @@ def decode(content: bytes, name: str) -> str:
 def pasted(line: str) -> str | None:
     """What copying from a page or a chat left on a line that would not parse."""
     if line.startswith("```"):
-        return "is inside a Markdown fence. Remove the lines that start with ```."
+        return IN_A_FENCE
     return NO_BREAK_SPACE if _STRAY_SPACE.search(line) else None
 
 

@@ -1,9 +1,10 @@
 """A dataset's cell, as the type of the place where it goes."""
 
+import contextlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 
 from foreman.checks.comparison import is_among, parse_moment
@@ -16,6 +17,7 @@ from foreman.files.values import Json, brief, has_type, is_empty, is_number, wor
 TRUTHS = {**dict.fromkeys(("true", "yes", "1"), True), **dict.fromkeys(("false", "no", "0"), False)}
 LEFT_OUT = object()
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,300}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:[{mark} ][0-9]{{3}})+(?:[{other}][0-9]+)?")
     for mark, other in (",.", ".,")
@@ -95,7 +97,7 @@ def _json(cell: str) -> Json:
 
 
 def _number(cell: str, delimiter: str | None) -> Json:
-    """A file that is divided by `;` may have a decimal comma."""
+    """A file that is divided by `;` has decimal commas. In one divided by tabs, 9,25 has one, but 9,250 may not."""
     text = loose(cell).replace("\u2212", "-")
     readings = set()
     if _GROUPED[","].fullmatch(text):
@@ -105,7 +107,8 @@ def _number(cell: str, delimiter: str | None) -> Json:
     if _NUMBER.fullmatch(text):
         readings.add(text)
     elif _NUMBER.fullmatch(text.replace(",", ".")):
-        readings = {text.replace(",", ".")} | (set() if delimiter == ";" else readings or {text.replace(",", "")})
+        grouped = set() if delimiter == ";" else readings or (set() if delimiter == "\t" else {text.replace(",", "")})
+        readings = {text.replace(",", ".")} | grouped
     if len(readings) > 1:
         raise CheckError(
             f"{brief(cell)} could be {' or '.join(sorted(readings))}. Use a decimal point, and no thousands mark."
@@ -128,6 +131,9 @@ def _moment(cell: str, kind: str) -> str:
             raise CheckError(f"{brief(cell)} is not an ISO date-time. Write it as 2026-08-19T16:30:00Z.")
         return re.sub(r"[ T]00:00(:00)?$", "", cell) if kind == "date" else cell.replace(" ", "T", 1)
     days = set()
+    for layout in _NAMED_MONTHS:
+        with contextlib.suppress(ValueError):
+            days.add(datetime.strptime(re.sub("[-, ]+", " ", cell), layout).date().isoformat())
     if written := re.fullmatch(r"([0-9]{1,4})([./-])([0-9]{1,2})\2([0-9]{1,4})", cell):
         first, second, third = written[1], written[3], written[4]
         orders = (

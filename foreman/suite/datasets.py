@@ -171,7 +171,7 @@ class _RowReader:
                     break
         raise_any(faults)
         if not rows:
-            raise invalid(self.name, None, "has no rows. Add some below the header.")
+            raise invalid(self.name, None, "has no rows. Add some.")
         problems += [*self.warnings, *self.conflicts(rows)][:_MOST_PROBLEMS]
         rows = self.named(rows)
         if "take" in self.data:
