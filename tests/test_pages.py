@@ -6,11 +6,22 @@ import shutil
 
 import pytest
 
+from foreman.files.yaml_writer import dump_yaml
 from tests.flows import TELL, branch, call, flow
-from tests.shop import FLAG, HOLD, SCENARIO, SIGNED, WAIVE
+from tests.shop import CONTRACT, FLAG, HOLD, SCENARIO, SIGNED, WAIVE
 
 PAGE, INDEX = "reports/job/flag/mock.html", "reports/index.html"
 MARKUP = '</pre></title><script>alert(1)</script><img src=x onerror="alert(2)">'
+ECHO = """\
+import json
+
+import httpx2
+
+
+def decide(record):
+    body = {{"model": "mock", "messages": [{{"role": "user", "content": record["note"]}}]}}
+    return json.loads(httpx2.post("{url}/v1/chat/completions", json=body).json()["choices"][0]["message"]["content"])
+"""
 
 
 def words(shop, name):
@@ -341,3 +352,30 @@ def test_a_datasets_page_opens_a_cells_rows_and_puts_a_wrong_release_first(shop,
         0,
         390,
     )
+
+
+def test_text_stays_text_on_the_pages_of_calls_steps_probes_and_diffs(shop, browser):
+    nasty = MARKUP + " \u05e1\u05d3\u05e7 R-2208"
+    record = {"flag": True, "note": f"The stand wobbles. {nasty}"}
+    shop.write(FLAG, {"why": nasty, "input": record, "expect": {"is_true": ["hold_machine"]}})
+    shop.write("scenarios/job/steps.yaml", {"why": "w", "steps": [{"name": "a", "input": record, "gate": "hold"}]})
+    shop.write("app.py", ECHO.format(url=shop.server.url))
+    shop.write("contracts/app.yaml", CONTRACT + "x-call: app:decide")
+    shop.write("scenarios/app/call.yaml", {"why": "w", "input": record, "gate": "hold"})
+    shop.record(HOLD | {"rationale": nasty})
+    shop.git("init")
+    shop.git("add", ".")
+    shop.git("commit", "-m", "first")
+    shop.server.answers(WAIVE | {"rationale": nasty})
+    shop("record", "--all")
+    shop.append("scenarios/app/call.yaml", dump_yaml({"expect": {"not_equals": {"rationale": nasty}}}))
+    shop("diff", "--base", "HEAD")
+    shop.git("checkout", "cassettes", "scenarios")
+    assert shop("probe", "job/flag", "--max-calls", "1").code == 1
+    for name in ("job/steps/mock", "app/call/app", "probe", "diff"):
+        page = opened(browser, shop, f"reports/{name}.html", 390)
+        assert ("<script>alert(1)" in page.text_content("body"), page.locator("body script, body img").count()) == (
+            True,
+            0,
+        ), name
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
