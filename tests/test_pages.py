@@ -368,8 +368,8 @@ def test_text_stays_text_on_the_pages_of_calls_steps_probes_and_diffs(shop, brow
     shop.git("commit", "-m", "first")
     shop.server.answers(WAIVE | {"rationale": nasty})
     shop("record", "--all")
-    shop.append("scenarios/app/call.yaml", dump_yaml({"expect": {"not_equals": {"rationale": nasty}}}))
-    shop("diff", "--base", "HEAD")
+    shop.append("scenarios/app/call.yaml", dump_yaml({"expect": {"mentions_any": {"rationale": [nasty]}}}))
+    assert shop("diff", "--base", "HEAD").code == 0
     shop.git("checkout", "cassettes", "scenarios")
     assert shop("probe", "job/flag", "--max-calls", "1").code == 1
     for name in ("job/steps/mock", "app/call/app", "probe", "diff"):

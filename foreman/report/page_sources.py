@@ -22,8 +22,9 @@ def sources_digest(family: Sequence[Judgement], cache: Cache) -> bytes | None:
         return None
     files = [cache.digests.get(name or "") for name in (first.file, *(each.result.cassette for each in family))]
     shown = [(each.job.model.model, each.job.model.temperature, each.result) for each in family]
-    record = marshal.dumps(first.steps[0].input, 2)  # it may come through `extends`. Version 2 depends on nothing else.
-    return digest_of(repr((contracts, files, shown)).encode() + record)
+    records = [each.job.scenario.steps[0].input for each in family]  # they may come through `extends`
+    # Version 2 of marshal gives equal bytes for equal values.
+    return digest_of(repr((contracts, files, shown)).encode() + marshal.dumps(records, 2))
 
 
 def _shows_more(scenario: Scenario) -> bool:
