@@ -25,6 +25,7 @@ T = TypeVar("T")
 Failures: TypeAlias = Mapping[tuple[str, str], Fault]
 
 _FILES_PER_PROCESS = 150  # fewer do not repay the start of a process
+_BATCH = 25  # files: the processor is quicker at many replays and then many pages than at the two by turns
 _FILES_WORTH_CACHING = 100  # with fewer, a cache saves less than a quarter of the time
 
 
@@ -118,11 +119,11 @@ class _Share:
     def judge(self) -> _Judged:
         judged, folder = _Judged([], []), ReportFolder(self.project.settings)
         with self.caching():
-            for jobs in self.groups:
-                family = list(map(self.replay, jobs))
-                judged.results.extend(judgement.result for judgement in family)
+            for start in range(0, len(self.groups), _BATCH):
+                families = [list(map(self.replay, jobs)) for jobs in self.groups[start : start + _BATCH]]
+                judged.results.extend(judgement.result for family in families for judgement in family)
                 if self.pages:
-                    judged.digests.append(write_pages(folder, family, self.project.cache))
+                    judged.digests.extend(write_pages(folder, family, self.project.cache) for family in families)
         return judged
 
     def replay(self, job: Job) -> Judgement:
