@@ -1,4 +1,4 @@
-"""A dataset's rows, judged one by one."""
+"""A dataset's rows, judged in batches."""
 
 import contextlib
 from dataclasses import dataclass, field
@@ -15,9 +15,10 @@ from foreman.judging.samples import Meter
 from foreman.judging.verdicts import Verdict, judge
 from foreman.suite.scenario import Dataset, DatasetRow
 from foreman.suite.selection import Job
-from foreman.tasks.steps import run_steps
+from foreman.tasks.steps import StepRun, run_steps
 
 _BATCH = 500  # the same for any number of processes, so that sums and explanations are too
+_GROUP = 25  # the processor is quicker at many replays and then many verdicts than at the two by turns
 _EXPLAINED_ROWS = 20  # finding why a row is stale takes longer than judging it, and the cause is mostly shared
 
 
@@ -62,15 +63,24 @@ class _RowJudge:
 
     def rows(self, rows: tuple[DatasetRow, ...]) -> JudgedRows:
         with self.cassette.kept_open() if self.cassette else contextlib.nullcontext():
-            self.judged.rows += map(self.row, rows)
+            for start in range(0, len(rows), _GROUP):
+                group = rows[start : start + _GROUP]
+                clients = [LookupClient(self.cassette, row.id) for row in group]
+                runs = list(map(self.run, group, clients))
+                self.judged.rows += map(self.result, group, clients, runs)
         return self.judged
 
-    def row(self, row: DatasetRow) -> RowResult:
-        scenario, client, judged = self.job.scenario, LookupClient(self.cassette, row.id), self.judged
+    def run(self, row: DatasetRow, client: LookupClient) -> StepRun | NotRecordedError:
+        scenario = self.job.scenario
         try:
-            verdict = judge(next(run_steps((scenario.step_for(row),), self.job.model, client, scenario.history)))
+            return next(run_steps((scenario.step_for(row),), self.job.model, client, scenario.history))
         except NotRecordedError as error:
-            return self.unanswered(row, error)
+            return error
+
+    def result(self, row: DatasetRow, client: LookupClient, run: StepRun | NotRecordedError) -> RowResult:
+        if isinstance(run, NotRecordedError):
+            return self.unanswered(row, run)
+        verdict, judged = judge(run), self.judged
         if self.keeps_verdict:
             judged.first = (verdict,)
         judged.meter.add(client.calls)
