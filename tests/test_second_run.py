@@ -108,6 +108,17 @@ def test_property_a_second_run_gives_the_results_and_pages_of_a_first(varied, se
             rewrite(varied, name, text)
 
 
+def test_an_inherited_fact_that_the_first_variant_replaces_is_a_source_of_the_others(varied):
+    variants = {"one": {"input": {"secret": "its own"}}, "two": {"input": {"note": "All is well."}}}
+    varied.write("scenarios/job/heir.yaml", {"why": "w", "extends": "_base.yaml", "gate": "hold", "variants": variants})
+    varied.record()
+    shutil.rmtree(varied.root / "reports")
+    both = ("job/heir[one]", "job/heir[two]")
+    before = outcome(varied, *both)
+    varied.edit("scenarios/job/_base.yaml", "hidden one", "hidden two")
+    assert before != outcome(varied, *both) == first_outcome(varied, *both)
+
+
 def test_a_pydantic_model_is_a_source_too(shop):
     shop.write("models.py", MODELS)
     shop.write("contracts/job.yaml", "x-pydantic: models:Call")
