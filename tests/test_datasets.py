@@ -319,6 +319,28 @@ def test_two_commits_are_compared_by_mcnemars_exact_test(desk, fixed, broken):
     (rows,), p_value = output.json["datasets"], mcnemar([[1, broken], [fixed, 0]], exact=True).pvalue
     assert (rows["fixed"], rows["broken"], rows["p_value"]) == (fixed, broken, pytest.approx(p_value, abs=1e-6))
     assert output.code == (broken > fixed and p_value < 0.05)
+    listed = re.findall(r"^  (broken|fixed): (.*)", desk("diff", "--base", "HEAD").text, re.MULTILINE)
+    assert listed == [
+        (kind, ", ".join(ids[:5]) + f" and {len(ids) - 5} more, which --json lists" * (len(ids) > 5))
+        for kind in ("broken", "fixed")
+        if (ids := rows[f"{kind}_rows"])
+    ]
+
+
+def test_a_diff_names_the_rows_that_went_from_hold_to_release(desk):
+    when = {"equals": {"answer.desk": "billing", "record.text": "T-2"}}
+    gate = {"release": {"billing": {"because": "It is routine.", "when": when}}}
+    desk.write(
+        "contracts/desk.yaml", CONTRACT | {"x-record": {"properties": {"text": {"type": "string"}}}, "x-gate": gate}
+    )
+    desk.edit(FILE, "input: {column: text}", "input: {text: {column: text}}")
+    desk.append(FILE, "id_column: text\nanswer: {desk: {column: said}}")
+    desk.write(TABLE, "text,label,said\nT-1,fraud,fraud\nT-2,fraud,other\n")
+    desk.git("init")
+    desk.git("add", ".")
+    desk.git("commit", "-m", "first")
+    desk.edit(TABLE, "other", "billing")
+    assert "\n  from hold to release: T-2\n" in desk("diff", "--base", "HEAD").text
 
 
 def test_a_require_that_leaves_an_assertion_idle_is_warned_of_and_no_passing_row_fails(desk):

@@ -1,7 +1,7 @@
 """A diff of decisions, for a terminal, for a pull request, as a page and as JSON."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from click import style
 
@@ -15,6 +15,7 @@ from foreman.report.words import money, number, percent, seconds
 
 _MEASURES = {"tokens": ("tokens", number), "cost_usd": ("cost", money), "latency_s": ("mean latency", seconds)}
 _MOST_IN_COMMENT = 100
+_MOST_ROW_IDS = 5
 
 
 def diff_json(diff: Diff) -> Json:
@@ -73,6 +74,11 @@ def _rows_words(rows: RowComparison) -> str:
     return f"{rates}; {len(rows.fixed):,} fixed, {len(rows.broken):,} broken{released}. {rows.sentence}"
 
 
+def _first_rows(ids: Sequence[str]) -> str:
+    first, rest = ", ".join(map(_plain, ids[:_MOST_ROW_IDS])), len(ids) - _MOST_ROW_IDS
+    return f"{first} and {rest:,} more, which --json lists" if rest > 0 else first
+
+
 def diff_page(diff: Diff, page: str) -> bytes:
     from foreman.report.rendering import render
 
@@ -98,11 +104,8 @@ def diff_lines(diff: Diff) -> Iterator[str]:
         yield from (f"  {one_line(name)}: {_arrow(pair, _plain)}" for name, pair in _pairs(change))
     for rows in diff.datasets:
         yield f"\n{style('dataset', bold=True)}  {one_line(rows.id)} on {one_line(rows.model)}\n  {_rows_words(rows)}"
-        yield from (
-            f"  {label}: {one_line(', '.join(ids))}"
-            for label, ids in (("broken", rows.broken), ("fixed", rows.fixed))
-            if ids
-        )
+        kinds = {"from hold to release": rows.newly_released, "broken": rows.broken, "fixed": rows.fixed}
+        yield from (f"  {label}: {_first_rows(ids)}" for label, ids in kinds.items() if ids)
     yield ""
     for edit in diff.edits:
         label = style("WEAKER", fg="red", bold=True) if edit.weaker else "edited"
