@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+from itertools import pairwise
 
 import pytest
 
@@ -352,6 +353,25 @@ def test_a_datasets_page_opens_a_cells_rows_and_puts_a_wrong_release_first(shop,
         0,
         390,
     )
+
+
+@pytest.mark.parametrize("label", ["deferred", "waived"], ids=["all right", "all wrong"])
+def test_the_plot_names_each_of_six_models_that_score_alike(shop, browser, label):
+    names = ["a", "b", "c", "d", "large-hosted-model-of-2026-05", "large-hosted-model-of-2026-11"]
+    model = f'provider = "openai"\nbase_url = "{shop.server.url}/v1"'
+    shop.settings("".join(f'[models.{name}]\nmodel = "{name}"\n{model}\n' for name in names))
+    shop.write("scenarios/job/rows.csv", "note\nIt wobbles.\n")
+    record = {"flag": True, "note": {"column": "note"}}
+    shop.write(FLAG, {"why": "w", "dataset": "rows.csv", "input": record, "expect": {"equals": {"status": label}}})
+    shop.server.answers(HOLD)
+    shop("record", *(word for name in names for word in ("--model", name)))
+    page = opened(browser, shop, "reports/job/flag/a.html")
+    plot, labels = page.locator(".plot").bounding_box(), page.locator(".plot g text").all()
+    assert len({each.text_content().split(",")[0] for each in labels}) == len(names)
+    boxes = sorted((each.bounding_box() for each in labels), key=lambda box: box["y"])
+    assert all(upper["y"] + upper["height"] <= lower["y"] for upper, lower in pairwise(boxes))
+    assert plot["y"] <= boxes[0]["y"] < boxes[-1]["y"] + boxes[-1]["height"] <= plot["y"] + plot["height"]
+    assert all(box["x"] + box["width"] <= plot["x"] + plot["width"] for box in boxes)
 
 
 def test_text_stays_text_on_the_pages_of_calls_steps_probes_and_diffs(shop, browser):

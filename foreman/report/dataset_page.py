@@ -1,6 +1,6 @@
 """A page for one dataset on one model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from foreman.analysis.comparison import compare_rows
@@ -17,6 +17,7 @@ from foreman.report.transcript import part_kind, transcript
 _FAILING_ROWS = 100
 _ROWS_IN_CELLS = 4000  # over all of a heat map's cells, so that the page of a large dataset opens at once
 _MOST_LABELS = 200
+_LINE_HEIGHT = 0.1  # as a share of the plot's height
 
 
 class Cell(NamedTuple):
@@ -37,7 +38,9 @@ class HeatMap(NamedTuple):
 
 class Point(NamedTuple):
     result: Result
-    x: float  # from 0 to 1
+    x: float  # from 0 to 1, as are the next two
+    y: float
+    label_y: float
     amount: str
 
 
@@ -59,11 +62,25 @@ def _heat_map(index: int, field: str, metrics: Json, rows: Sequence[RowResult]) 
 
 def _plot(results: Sequence[Result]) -> tuple[str, list[Point]]:
     """Against cost where every model's is known, and otherwise against latency."""
+    results = sorted(results, key=lambda result: result.passed / result.total, reverse=True)
+    rates = [result.passed / result.total for result in results]
     by_cost = all(result.cost_usd for result in results)
     amounts = [(result.cost_usd if by_cost else result.latency_s) or 0 for result in results]
     show, most = words.money if by_cost else words.seconds, max(amounts, default=0) or 1
-    points = [Point(result, amount / most, show(amount)) for result, amount in zip(results, amounts, strict=True)]
+    points = [
+        Point(result, amount / most, rate, label_y, show(amount))
+        for result, amount, rate, label_y in zip(results, amounts, rates, _spread(rates), strict=True)
+    ]
     return "cost of the whole dataset" if by_cost else "mean latency", points
+
+
+def _spread(heights: Sequence[float]) -> Iterator[float]:
+    """Descending heights, moved a line apart so that their labels do not overlap."""
+    gap, ceiling = _LINE_HEIGHT / max(1, len(heights) * _LINE_HEIGHT), 1.0
+    for index, height in enumerate(heights, 1):
+        placed = max(min(height, ceiling), gap * (len(heights) - index))
+        ceiling = placed - gap
+        yield placed
 
 
 def dataset_page(judgement: Judgement, family: Sequence[Judgement]) -> bytes:
