@@ -52,12 +52,11 @@ def compare_rows(before: Result, after: Result) -> RowComparison | None:
     fixed = tuple(new.id for was, new in pairs if was.status != "pass" and new.status == "pass")
     broken = tuple(new.id for was, new in pairs if was.status == "pass" and new.status != "pass")
     released = tuple(new.id for was, new in pairs if (was.gate, new.gate) == ("hold", "release"))
-    rates = (each.passed / each.total for each in (before, after))
     return RowComparison(
         after.id,
         after.model,
-        next(rates),
-        next(rates),
+        before.pass_rate,
+        after.pass_rate,
         fixed,
         broken,
         released,

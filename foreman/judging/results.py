@@ -122,6 +122,10 @@ class Result(NamedTuple):
         return self.status in GREEN
 
     @property
+    def pass_rate(self) -> float:
+        return self.passed / self.total
+
+    @property
     def interval(self) -> tuple[float, float] | None:
         return None if self.status == "error" else wilson(self.passed, self.total)
 

@@ -38,8 +38,7 @@ class HeatMap(NamedTuple):
 
 class Point(NamedTuple):
     result: Result
-    x: float  # from 0 to 1, as are the next two
-    y: float
+    x: float  # from 0 to 1, as is label_y
     label_y: float
     amount: str
 
@@ -62,14 +61,14 @@ def _heat_map(index: int, field: str, metrics: Json, rows: Sequence[RowResult]) 
 
 def _plot(results: Sequence[Result]) -> tuple[str, list[Point]]:
     """Against cost where every model's is known, and otherwise against latency."""
-    results = sorted(results, key=lambda result: result.passed / result.total, reverse=True)
-    rates = [result.passed / result.total for result in results]
+    results = sorted(results, key=lambda result: result.pass_rate, reverse=True)
+    heights = _spread([result.pass_rate for result in results])
     by_cost = all(result.cost_usd for result in results)
     amounts = [(result.cost_usd if by_cost else result.latency_s) or 0 for result in results]
     show, most = words.money if by_cost else words.seconds, max(amounts, default=0) or 1
     points = [
-        Point(result, amount / most, rate, label_y, show(amount))
-        for result, amount, rate, label_y in zip(results, amounts, rates, _spread(rates), strict=True)
+        Point(result, amount / most, label_y, show(amount))
+        for result, amount, label_y in zip(results, amounts, heights, strict=True)
     ]
     return "cost of the whole dataset" if by_cost else "mean latency", points
 

@@ -74,6 +74,11 @@ def _rows_words(rows: RowComparison) -> str:
     return f"{rates}; {len(rows.fixed):,} fixed, {len(rows.broken):,} broken{released}. {rows.sentence}"
 
 
+def _changed_rows(rows: RowComparison) -> list[tuple[str, Sequence[str]]]:
+    kinds = {"from hold to release": rows.newly_released, "broken": rows.broken, "fixed": rows.fixed}
+    return [(label, ids) for label, ids in kinds.items() if ids]
+
+
 def _first_rows(ids: Sequence[str]) -> str:
     first, rest = ", ".join(map(_plain, ids[:_MOST_ROW_IDS])), len(ids) - _MOST_ROW_IDS
     return f"{first} and {rest:,} more, which --json lists" if rest > 0 else first
@@ -82,7 +87,7 @@ def _first_rows(ids: Sequence[str]) -> str:
 def diff_page(diff: Diff, page: str) -> bytes:
     from foreman.report.rendering import render
 
-    helpers = {"gate_claims": gate_claims, "pairs": _pairs, "rows_words": _rows_words}
+    helpers = {"gate_claims": gate_claims, "pairs": _pairs, "rows_words": _rows_words, "changed_rows": _changed_rows}
     return render("diff.html", page, diff=diff, headline=_headline(diff), measures=list(_measures(diff)), **helpers)
 
 
@@ -104,8 +109,7 @@ def diff_lines(diff: Diff) -> Iterator[str]:
         yield from (f"  {one_line(name)}: {_arrow(pair, _plain)}" for name, pair in _pairs(change))
     for rows in diff.datasets:
         yield f"\n{style('dataset', bold=True)}  {one_line(rows.id)} on {one_line(rows.model)}\n  {_rows_words(rows)}"
-        kinds = {"from hold to release": rows.newly_released, "broken": rows.broken, "fixed": rows.fixed}
-        yield from (f"  {label}: {_first_rows(ids)}" for label, ids in kinds.items() if ids)
+        yield from (f"  {label}: {_first_rows(ids)}" for label, ids in _changed_rows(rows))
     yield ""
     for edit in diff.edits:
         label = style("WEAKER", fg="red", bold=True) if edit.weaker else "edited"

@@ -89,7 +89,7 @@ def gist(result: Result) -> str:
 def sampling(result: Result) -> str:
     low, high = result.interval or (0, 1)
     if result.dataset:
-        shares = (words.percent(share) for share in (result.passed / result.total, low, high))
+        shares = (words.percent(share) for share in (result.pass_rate, low, high))
         return f"{result.passed:,}/{result.total:,} rows passed: " + "{}, 95% interval {} to {}".format(*shares)
     note = f". {words.IDENTICAL}" if result.identical else ""
     return f"{result.passed}/{result.total} passed, 95% interval {low:.2f} to {high:.2f}{note}"
