@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from foreman.files.errors import ForemanError
     from foreman.suite.contract import Contract
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Contract", "Decision", "ForemanError", "Gate", "Outcome", "ProviderError", "ask", "ask_async"]
 
 # pytest imports this package in every project that has it installed, so names load on first use.

@@ -53,9 +53,10 @@ def ask(
 
     When the reply is not a usable answer, the Gate holds. When no reply comes at all, ProviderError is raised.
     """
-    record = checked_record(record)
-    task = _task(contract, record, model, attachments, history)
-    return _outcome(contract, record, task.run(record, LiveClient(stored=False)))
+    facts, sent, client = checked_record(record), contract.sendable(record), LiveClient(stored=False)
+    task = _task(contract, sent, model, attachments, history)
+    request = task.request(sent)
+    return _outcome(contract, facts, task.read(facts, request, client.send(task.model, request), client))
 
 
 async def ask_async(
@@ -67,10 +68,10 @@ async def ask_async(
     history: Iterable[Json] = (),
 ) -> Outcome:
     """`ask`, without blocking the event loop. Calls on one loop share their connections."""
-    record, client = checked_record(record), LiveClient(stored=False)
-    task = await asyncio.to_thread(_task, contract, record, model, attachments, history)  # which reads files
-    request = task.request(record)
-    return _outcome(contract, record, task.read(record, request, await client.send_async(task.model, request), client))
+    facts, sent, client = checked_record(record), contract.sendable(record), LiveClient(stored=False)
+    task = await asyncio.to_thread(_task, contract, sent, model, attachments, history)  # which reads files
+    request = task.request(sent)
+    return _outcome(contract, facts, task.read(facts, request, await client.send_async(task.model, request), client))
 
 
 def _task(
@@ -79,10 +80,13 @@ def _task(
     if contract.function:
         advice = "Call it yourself, and pass what it returns to `contract.gate.decide`."
         raise ForemanError(f"{contract.file} is answered by {contract.function.reference}. {advice}")
-    model, turns = _model(contract, name), as_json(checked_record(list(history)))
+    model, turns = _model(contract, name), as_json(checked_record(list(history), "less what pydantic hides"))
     for _, fault in _HISTORY.faults({"history": turns}):
         raise ForemanError(str(fault))
-    message = contract.prompts.message(model.prompt_format, as_json(record), _files(attachments))
+    for turn in turns:
+        if turn["role"] == "user" and not isinstance(turn["content"], str):
+            contract.sendable(turn["content"])
+    message = contract.prompts.message(model.prompt_format, record, _files(attachments))
     return PromptTask(contract.prompts, model, (*read_history(turns, contract, model.prompt_format), message))
 
 
@@ -110,7 +114,7 @@ def _outcome(contract: Contract, record: Json, trial: Trial) -> Outcome:
     return Outcome(
         answer=None if output.reason else output.answer,
         violations=output.violations,
-        gate=contract.gate.decide_conformed(record, output.judged, output.violations) if contract.has_gate else None,
+        gate=contract.gate.decide_parsed(record, output) if contract.has_gate else None,
         reason=output.reason,
         text=response.text,
         model_version=response.model_version,

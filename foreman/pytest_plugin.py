@@ -3,7 +3,7 @@
 import contextlib
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from foreman.pytest_support.suite import Suite
 
 _SUITES = pytest.StashKey["dict[str, Suite]"]()
+_TYPED, _NOTES = "foreman_arguments", "foreman_notes"  # what passes between xdist's controller and its workers
+_WORKERS_NOTES = pytest.StashKey["dict[str, None]"]()
+_TEST_FILE = pytest.StashKey[Path]()  # of the test that is running
 _FOLDERS = pytest.StashKey["dict[Path, Suite | None]"]()
 
 
@@ -40,12 +43,52 @@ def pytest_collection(session: pytest.Session) -> None:
     with contextlib.suppress(pytest.Collector.CollectError):  # collection will report it
         suite = _suite(config, config.invocation_params.dir)
         is_at_root = suite and suite.project.settings.root == config.invocation_params.dir.resolve()
-        if suite and is_at_root and config.args_source is not pytest.Config.ArgsSource.ARGS:
+        # A path in `addopts` is a default, as `testpaths` is. Only one that was typed narrows the run.
+        is_typed = config.args_source is pytest.Config.ArgsSource.ARGS and set(config.args) & set(_typed(config))
+        if suite and is_at_root and not is_typed:
             suite.add_to_arguments()
+
+
+def _typed(config: pytest.Config) -> list[str]:
+    """An xdist worker is told what its controller was given."""
+    return list(getattr(config, "workerinput", {}).get(_TYPED, config.invocation_params.args))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    node.workerinput[_TYPED] = [str(each) for each in node.config.invocation_params.args]
+
+
+def pytest_collectstart(collector: pytest.Collector) -> None:
+    if isinstance(collector, pytest.Session):
+        for suite in collector.config.stash[_SUITES].values():
+            suite.report_missing_scenarios(collector)
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput[_NOTES] = pytest_report_collectionfinish(session.config)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node: Any) -> None:
+    """Workers collect the scenarios, and have no terminal for their notes. Each has the same ones."""
+    notes = getattr(node, "workeroutput", {}).get(_NOTES, ())
+    node.config.stash.setdefault(_WORKERS_NOTES, {}).update(dict.fromkeys(notes))
+
+
+def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter", config: pytest.Config) -> None:
+    for note in config.stash.get(_WORKERS_NOTES, {}):
+        terminalreporter.write_line(note)
 
 
 def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
     return [note for suite in config.stash[_SUITES].values() for note in suite.notes()]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    item.config.stash[_TEST_FILE] = item.path
 
 
 def _suite(config: pytest.Config, folder: Path) -> "Suite | None":
@@ -97,4 +140,10 @@ def foreman_replay(request: pytest.FixtureRequest) -> "Replayer":
     from foreman.pytest_support.fixture import Replayer
 
     config = request.config
-    return Replayer(_suite(config, config.invocation_params.dir) or _suite(config, config.rootpath), request.session)
+
+    def find_suite() -> "Suite | None":
+        """The project above the test's own file, or else where pytest was started."""
+        folders = (config.stash[_TEST_FILE].parent, config.invocation_params.dir, config.rootpath)
+        return next(filter(None, (_suite(config, folder) for folder in folders)), None)
+
+    return Replayer(find_suite, request.session)

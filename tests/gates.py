@@ -51,10 +51,18 @@ def block(checks, prefix="", into=None):
     return found
 
 
+def _can_hold(checks):
+    paths = [path for _, path, _ in checks]
+    return len(set(paths)) == len(paths) or paths[0] == "level"
+
+
 def random_contract(rng, answer_checks=ANSWER_CHECKS):
     def rule(least_from_record):
+        """Drawn again if its checks exclude each other, as such a rule is refused."""
         from_record = rng.sample(_RECORD_CHECKS, rng.randint(least_from_record, 2))
         from_answer = rng.sample(answer_checks, rng.randint(0 if from_record else 1, 2))
+        if not _can_hold(from_record) or not _can_hold(from_answer):
+            return rule(least_from_record)
         return {"because": "b", "when": block(from_answer, "answer.", block(from_record, "record."))}
 
     part = {"properties": {"kind": {"enum": ["p", "q"]}, "ok": {"type": "boolean"}}, "required": ["kind", "ok"]}

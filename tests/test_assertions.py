@@ -4,8 +4,8 @@ import pytest
 
 from foreman.checks.operators import OPERATORS
 from foreman.checks.parsing import parse_checks
+from foreman.checks.path_parsing import parse_path
 from foreman.checks.path_types import CheckError
-from foreman.checks.paths import parse_path
 from foreman.files.document import Document
 from foreman.schemas.schema import Schema
 

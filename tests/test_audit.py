@@ -5,7 +5,7 @@ import pytest
 from foreman import Contract
 from foreman.analysis import space
 from foreman.checks.parsing import parse_checks
-from foreman.checks.paths import parse_path
+from foreman.checks.path_parsing import parse_path
 from foreman.files.document import Document
 from tests import gates
 from tests.shop import FLAG, SCENARIO, SIGNED

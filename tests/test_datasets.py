@@ -343,7 +343,9 @@ def test_a_diff_names_the_rows_that_went_from_hold_to_release(desk):
     assert "\n  from hold to release: T-2\n" in desk("diff", "--base", "HEAD").text
 
 
-def test_a_require_that_leaves_an_assertion_idle_is_warned_of_and_no_passing_row_fails(desk):
+def test_a_require_that_leaves_an_assertion_idle_must_say_so_and_no_passing_row_fails(desk):
     desk.edit(FILE, "expect: {", "expect: {in: {desk: [unused]}, ")
     desk.append(FILE, "require: {fields: {desk: {accuracy: 0.5}}}")
-    assert ("no `pass_rate`" in desk("check").text, desk.record().verdict) == (True, ("fail", None))
+    desk.refuses("no `pass_rate`", "make it 0")
+    desk.edit(FILE, "require: {", "require: {pass_rate: 0, ")
+    assert desk.record().verdict == ("fail", None)

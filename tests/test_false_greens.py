@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 import unicodedata
 
 import pytest
@@ -130,38 +129,18 @@ def test_init_takes_the_schema_out_of_a_response_format(empty, wrap):
     ("file", "old", "new", "said"),
     [
         ("contracts/job.yaml", "x-record:", "x-colour: red\nx-record:", "x-colour"),
-        ("contracts/job.yaml", "stalled job.", "stalled job on {{ today }}.", "{{ today }}"),
-        (
-            "contracts/job.yaml",
-            "x-prose: true}",
-            "x-prose: true, description: One sentence, never blame the rider.}",
-            "uote",
-        ),
         ("contracts/job.yaml", "x-prose: true}", "x-prose: true, _format: x}", "_format"),
         ("contracts/job.yaml", "x-prose: true}", 'x-prose: true, "@type": x}', "@type"),
-        (FLAG, "note: The stand wobbles.", "other: {said: It wobbles, and it squeaks.}", "uote"),
-        (FLAG, "note: The stand wobbles.", "zip: 01234", "uote"),
         (FLAG, "note: The stand wobbles.", "version: 1.10", "uote"),
     ],
 )
-def test_what_was_probably_not_meant_is_warned_of_and_still_loads(shop, file, old, new, said):
+def test_what_makes_no_verdict_wrong_is_warned_of_and_still_loads(shop, file, old, new, said):
     shop.edit(file, old, new)
     output = shop("check", "--json")
     assert (
         output.code,
         [each for each in output.json["warnings"] if said in str(each) and file in str(each)] != [],
     ) == (0, True)
-
-
-def test_a_contract_that_accepts_everything_is_warned_of(shop):
-    shop.write("contracts/open.yaml", {"description": "Anything."})
-    assert re.search("open.yaml.*(every|any)", shop("check").text)
-
-
-def test_an_impossible_operand_is_a_warning_and_a_finding(shop):
-    shop.write("contracts/job.yaml", ANSWER)
-    shop.write(FLAG, {"why": "w", "input": "x", "expect": {"gt": {"score": 10}}})
-    assert (f"warning: {FLAG}:" in shop("check").text, shop("audit", "--strict").code) == (True, 1)
 
 
 def test_redaction_never_makes_a_pass(shop):

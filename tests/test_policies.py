@@ -171,10 +171,10 @@ def test_showing_a_hidden_fact_is_weaker(example):
     assert "no longer hidden" in example("diff", "--base", "HEAD").out
 
 
-def test_a_pattern_hides_a_declared_fact_and_a_near_miss_is_warned_of(shop):
+def test_a_pattern_hides_a_declared_fact_and_a_near_miss_is_refused(shop):
     record = {"properties": {"score": {"type": "number"}}, "patternProperties": {"^score$": {"x-hidden": True}}}
     shop.write("contracts/job.yaml", {"properties": {"ok": {"type": "boolean"}}, "x-record": record})
     shop.write(FLAG, {"why": "w", "input": {"score": 4711, "note": "n"}, "expect": {"is_true": ["ok"]}})
     assert "4711" not in shop("show", "job/flag").out
     shop.edit(FLAG, "score", "scor")
-    assert "Did you mean 'score'?" in shop("check").text
+    shop.refuses("input.scor is not declared, and looks like the hidden fact 'score'")

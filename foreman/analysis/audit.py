@@ -10,7 +10,6 @@ from foreman.analysis.space import GONE, Clause, Field, Space, narrow
 from foreman.checks.assertions import Check
 from foreman.checks.operators import GROUNDED
 from foreman.checks.vacuity import cannot_fail, contradictions
-from foreman.checks.vetting import never_matches
 from foreman.files.values import Json, same, word
 from foreman.suite.chains import carried_record, continues, hand_overs
 from foreman.suite.contract import Contract
@@ -130,16 +129,10 @@ def _coverage(contract: Contract, checks: tuple[Check, ...]) -> Coverage:
         clashes = []
     else:
         advice = "holds for every answer that conforms. Tighten it, or remove it."
-        faults = [*(("cannot-fail", f"'{check}' {advice}") for check in vacuous), *_impossible_operands(others)]
+        faults = [("cannot-fail", f"'{check}' {advice}") for check in vacuous]
     for group in (*clashes, *contradictions(others)):
         faults.append(("contradiction", f"No answer can pass: {'; '.join(map(str, group))}. Mend these assertions."))
     return Coverage(space, clause, tuple(faults))
-
-
-def _impossible_operands(checks: Sequence[Check]) -> Iterator[tuple[str, str]]:
-    for check in checks:
-        kind = "cannot-fail" if check.op.name.startswith("not_") else "contradiction"
-        yield from ((kind, f"'{check}': {why}") for why in never_matches(check))
 
 
 def contract_findings(contract: Contract, audits: Sequence[Audit]) -> Iterator[Finding]:
@@ -159,9 +152,6 @@ def contract_findings(contract: Contract, audits: Sequence[Audit]) -> Iterator[F
                 yield Finding("never-required", contract.name, contract.file, message)
     fired = {name for each in audits if each.proof for name in each.proof.can_fire}
     for rule in contract.gate.rules if contract.has_gate else ():
-        known = [check for check in rule.checks if contract.answers.judged_shape or check.path.source == "record"]
-        for kind, message in _impossible_operands(known):
-            yield Finding(kind, contract.name, contract.file, f"In the rule '{rule.name}', {message}")
         if rule.name not in fired:
             message = f"No scenario's record can fire the {rule.effect} rule '{rule.name}'. Add one that does."
             yield Finding("never-fired", contract.name, contract.file, message)

@@ -27,7 +27,7 @@ class ResultChange(NamedTuple):
     status: BeforeAfter
     gate: BeforeAfter
     fields: dict[str, BeforeAfter]
-    broke: bool  # it was green, and is not
+    broke: bool  # it was green, and is not; or it is a known failure, and a worse one
 
     @property
     def urgency(self) -> tuple[bool, bool, bool]:
@@ -122,9 +122,34 @@ def _change(old: Result, new: Result, rows: RowComparison | None) -> ResultChang
     released = any(share > was.get(step, 1) for step, share in _released(new).items()) or bool(
         rows and rows.newly_released
     )
-    if not (fields or released) and status.before == status.after and gate.before == gate.after:
+    is_worse = _is_a_worse_known_failure(old, new, rows)
+    if is_worse and not rows:
+        fields["what fails"] = BeforeAfter(*(_failure_words(side) for side in (old, new)))
+    if not (fields or released or is_worse) and status.before == status.after and gate.before == gate.after:
         return None
-    return ResultChange(new.id, new.model, released, status, gate, fields, old.is_green and not new.is_green)
+    return ResultChange(
+        new.id, new.model, released, status, gate, fields, is_worse or (old.is_green and not new.is_green)
+    )
+
+
+def _is_a_worse_known_failure(old: Result, new: Result, rows: RowComparison | None) -> bool:
+    if new.status != "known" or not old.is_green:
+        return False
+    passes_less = len(rows.broken) > len(rows.fixed) if rows else new.pass_rate < old.pass_rate
+    return old.status == "pass" or passes_less or not new.failures <= old.failures or _misses_by_more(old, new)
+
+
+def _misses_by_more(old: Result, new: Result) -> bool:
+    before, after = (
+        {each.name: each for each in side.dataset.requirements} if side.dataset else {} for side in (old, new)
+    )
+    return any(not each.ok and name in before and each.value < before[name].value for name, each in after.items())
+
+
+def _failure_words(result: Result) -> str:
+    if not result.failures:
+        return "nothing"
+    return f"{', '.join(sorted(map(str, result.failures)))} ({result.passed} of {result.total} passed)"
 
 
 def _value(sample: Sample, path: str) -> Json:

@@ -1,13 +1,21 @@
-"""What was edited between two snapshots, and whether each edit asks less of the model."""
+"""What was edited between two snapshots, and whether the tests may now ask less.
+
+An edit is weaker unless it is known to be harmless: wording, an added test or check, a tighter bound, a new recording,
+or the code under test.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from foreman.analysis.outline import schema_edits
+from foreman.analysis.outline import outline, schema_edits
 from foreman.analysis.snapshot import Assertion, ContractSnapshot, ScenarioSnapshot, Snapshot
+from foreman.analysis.tightening import demands_no_less
 from foreman.cassettes.staleness import line_diff
 from foreman.checks.operators import OPERATORS
-from foreman.files.values import among, clip, count, same
+from foreman.files.values import CONTAINERS, Json, among, brief, clip, count, inline, same
+from foreman.schemas.meaning import meaning
+from foreman.schemas.shape import Shape
+from foreman.suite.known_failures import KnownFailure
 from foreman.suite.scenario import ExpectedGate
 
 
@@ -28,6 +36,8 @@ def edits(old: Snapshot, new: Snapshot) -> list[Edit]:
             found += [Edit(after.file, what, weaker) for what, weaker in _scenario_edits(before, after)]
         elif before._replace(file="") not in added:  # which would be a rename
             found.append(Edit(before.file, f"The scenario {name} was removed.", True))
+    changed = [file for file, world in old.worlds.items() if not same(world, new.worlds.get(file))]
+    found += [Edit(file, "The world changed.", True) for file in changed]
     return sorted(dict.fromkeys(found), key=lambda edit: not edit.weaker)
 
 
@@ -36,15 +46,14 @@ def _contract_edits(old: ContractSnapshot, new: ContractSnapshot) -> Iterator[Ed
         (_, before), (file, after) = (side.prompts.get(role, (side.file, "")) for side in (old, new))
         if before != after:
             yield Edit(file, f"The prompt's {role} changed: {clip(' '.join(line_diff(before, after)[:4]), 400)}", False)
-    for pattern in new.ignored:
-        if pattern not in old.ignored:
-            yield Edit(new.file, f"Requests are no longer compared where they match {pattern}.", True)
-    schemas = (("the answer's schema", (old.answer, new.answer)), ("x-record", (old.record, new.record)))
-    for (name, sides), was, now in zip(schemas, old.meanings, new.meanings, strict=True):
-        changes = list(schema_edits(*sides)) or [("a condition changed", True)] * (was != now)
-        yield from (Edit(new.file, f"In {name}, {what}.", weaker) for what, weaker in changes)
-    for place in sorted((old.hidden - new.hidden) & new.record.keys()):
-        yield Edit(new.file, f"In x-record, `{place}` is no longer hidden from the model.", True)
+    for key in old.options | new.options:
+        was, now = old.options.get(key), new.options.get(key)
+        if not same(was, now):
+            before, after = ("not set" if side is None else brief(side) for side in (was, now))
+            what = f"`{key}` was {before}, and is {after}."
+            yield Edit(new.file, what, not _is_harmless(key, was, now))
+    for name, sides in (("the answer's schema", (old.answer, new.answer)), ("x-record", (old.record, new.record))):
+        yield from (Edit(new.file, f"In {name}, {what}.", weaker) for what, weaker in _schema_edits(*sides))
     for name in old.rules | new.rules:
         if old.rules.get(name) != new.rules.get(name):
             happened = "added" if name not in old.rules else "removed" if name not in new.rules else "changed"
@@ -53,33 +62,45 @@ def _contract_edits(old: ContractSnapshot, new: ContractSnapshot) -> Iterator[Ed
                 f"In x-rules, '{name}' was {happened}.",
                 name in old.rules and old.rules[name] not in new.rules.values(),
             )
-    if old.policy and new.policy and old.policy.code != new.policy.code:
-        yield Edit(new.file, "The answer's defaults or validators changed.", False)
+    if old.code != new.code:
+        yield Edit(new.file, "The answer's defaults, validators or other code changed.", True)
+
+
+def _is_harmless(key: str, was: Json, now: Json) -> bool:
+    match key:
+        case "x-probes":
+            return set(was or ()) <= set(now or ())
+        case "x-call.ignore":
+            return set(now or ()) <= set(was or ())
+        case "x-call.timeout_s":
+            return was is None or now is None or bool(now < was)  # with no function, that is another edit
+    return key == "x-gate.recommendation" and was is None
+
+
+def _schema_edits(old: Shape | None, new: Shape | None) -> list[tuple[str, bool]]:
+    """The outlines give the words. An edit that they do not show to be weaker must still be shown to be harmless."""
+    if old is None or new is None:
+        return [] if old is new else [("the whole schema was removed" if old else "the schema is new", old is not None)]
+    before, after = outline(old), outline(new)
+    found = list(schema_edits(before, after))
+    shown = [place for place, demand in after.items() if place in before and before[place].hidden and not demand.hidden]
+    found += [(f"`{place}` is no longer hidden from the model", True) for place in shown]
+    if not shown and _hidden_marks(new) < _hidden_marks(old):
+        found.append(("a fact is no longer hidden from the model", True))
+    if not demands_no_less(old, new) and not any(weaker for _, weaker in found):
+        return [(what, True) for what, _ in found] or [("a condition changed", True)]
+    return found or ([("a condition was added", False)] if meaning(old) != meaning(new) else [])
+
+
+def _hidden_marks(shape: Shape) -> int:
+    return inline([shape.parts, shape.defs]).count('"x-hidden": true')
 
 
 def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tuple[str, bool]]:
     yield from _assertion_edits(old.assertions, new.assertions)
-    for step in old.decisions | new.decisions:
-        before, after = old.decisions.get(step), new.decisions.get(step)
-        if before != after:
-            is_narrower = before is None or (
-                after is not None and after._replace(rule=before.rule and after.rule) == before
-            )
-            yield (
-                f"The expected decision{f' in {step}' * bool(step)} was {_decision(before)}, "
-                f"and is {_decision(after)}.",
-                not is_narrower,
-            )
+    yield from _decision_edits(old.decisions, new.decisions)
     for model in old.known_failures | new.known_failures:
-        was, now = (
-            side.known_failures[model].fails if model in side.known_failures else frozenset() for side in (old, new)
-        )
-        if was != now:
-            yield (
-                f"The known failure on {model} lists [{', '.join(sorted(now))}], "
-                f"and listed [{', '.join(sorted(was))}].",
-                not now <= was,
-            )
+        yield from _known_failure_edits(model, old.known_failures.get(model), new.known_failures.get(model))
     for sign, olds, news in ((1, old.least, new.least), (-1, old.most, new.most)):
         for name in olds | news:
             if olds.get(name) != news.get(name):
@@ -94,15 +115,16 @@ def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tu
         if step not in new.contracts and step:
             yield f"The step {step} was removed.", True
         elif new.contracts.get(step, name) != name:
-            yield f"The contract{f' in {step}' * bool(step)} was {name}, and is {new.contracts[step]}.", True
+            yield f"The contract{_in(step)} was {name}, and is {new.contracts[step]}.", True
     for step in old.given | new.given:
         if step in new.contracts and old.given.get(step) != new.given.get(step):
             happened = (
                 "now given" if step not in old.given else "no longer given" if step not in new.given else "another"
             )
-            yield f"The answer{f' in {step}' * bool(step)} is {happened}.", step in new.given
-    if old.inputs != new.inputs:
-        yield "The input changed.", False
+            yield f"The answer{_in(step)} is {happened}.", step in new.given
+    if dropped := [tag for tag in old.tags if tag not in new.tags]:
+        yield f"It no longer has the tag {', '.join(dropped)}.", True
+    yield from _question_edits(old, new)
     removed, added = old.rows.keys() - new.rows.keys(), new.rows.keys() - old.rows.keys()
     relabelled = [row for row, label in new.rows.items() if old.rows.get(row, label) != label]
     for rows, happened, weaker in (
@@ -115,12 +137,53 @@ def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tu
             yield f"In the dataset: {count(len(rows), 'row')} {happened}.", weaker
 
 
+def _question_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tuple[str, bool]]:
+    """Another question may be an easier one."""
+    if old.history != new.history:
+        yield "The history changed.", True
+    kept = [step for step in old.asked if step in new.asked]
+    for step in kept:
+        changed = [part for part, was in old.asked[step].items() if was != new.asked[step][part]]
+        yield from ((f"The {part}{_in(step)} changed.", True) for part in changed)
+    if list(new.asked)[: len(kept)] != kept or ("" in old.asked) != ("" in new.asked):
+        yield "The steps, or their order, changed.", True
+
+
+def _in(step: str) -> str:
+    return f" in {step}" if step else ""
+
+
+def _known_failure_edits(model: str, old: KnownFailure | None, new: KnownFailure | None) -> Iterator[tuple[str, bool]]:
+    was, now = (side.fails if side else frozenset() for side in (old, new))
+    subject = f"The known failure on {model}"
+    if was != now:
+        # A bare path excuses any one check on it, so naming the operator excuses less.
+        is_narrower = all(name in was or name.partition(":")[2] in was for name in now) and len(now) <= len(was)
+        yield f"{subject} lists [{', '.join(sorted(now))}], and listed [{', '.join(sorted(was))}].", not is_narrower
+    if old and new and old.at_least != new.at_least:
+        yield f"{subject} needs {new.at_least} to pass, and needed {old.at_least}.", new.at_least < old.at_least
+    if old and new and old.flaky != new.flaky:
+        yield f"{subject} is {'now' if new.flaky else 'no longer'} flaky.", new.flaky
+
+
+def _decision_edits(old: dict[str, ExpectedGate], new: dict[str, ExpectedGate]) -> Iterator[tuple[str, bool]]:
+    for step in old | new:
+        before, after = old.get(step), new.get(step)
+        if before != after:
+            is_narrower = before is None or (
+                after is not None and not before.rule and after._replace(rule=None) == before
+            )
+            yield (
+                f"The expected decision{_in(step)} was {_decision(before)}, and is {_decision(after)}.",
+                not is_narrower,
+            )
+
+
 def _decision(expected: ExpectedGate | None) -> str:
     if expected is None:
         return "not pinned"
-    return (
-        expected.decision + (f" by {expected.rule}" if expected.rule else "") + " on an unknown fact" * expected.unknown
-    )
+    by_rule = f" by {expected.rule}" if expected.rule else ""
+    return f"{expected.decision}{by_rule}{' on an unknown fact' if expected.unknown else ''}"
 
 
 def _assertion_edits(old: list[Assertion], new: list[Assertion]) -> Iterator[tuple[str, bool]]:
@@ -143,7 +206,8 @@ def _assertion_edits(old: list[Assertion], new: list[Assertion]) -> Iterator[tup
 def _is_implied(old: Assertion, now: list[Assertion]) -> bool:
     closed = [each.passing for each in now if each.passing is not None]
     if old.passing is not None and closed:
-        return frozenset.intersection(*closed) <= old.passing
+        needs_a_match = old.op == "absent" or any(each.op != "absent" for each in now)
+        return needs_a_match and frozenset.intersection(*closed) <= old.passing
     return any(_implies(each, old) for each in now)
 
 
@@ -151,10 +215,12 @@ def _implies(new: Assertion, old: Assertion) -> bool:
     if new.op == old.op and same(new.operand, old.operand):
         return True
     test = OPERATORS[old.op].holds
-    if new.op in ("equals", "in") and not (new.has_facts or old.has_facts):
-        return all(test(value, old.operand) for value in (new.operand if new.op == "in" else [new.operand]))
     if new.has_facts or old.has_facts:
         return False
+    if new.op in ("equals", "in"):
+        values = new.operand if new.op == "in" else [new.operand]
+        is_plain = not (new.has_spellings or old.has_spellings or any(isinstance(each, CONTAINERS) for each in values))
+        return is_plain and all(test(value, old.operand) for value in values)
     if new.op == old.op and isinstance(new.operand, list) and isinstance(old.operand, list):
         fewer, more = (new.operand, old.operand) if new.op == "mentions_any" else (old.operand, new.operand)
         return new.op in ("mentions_any", "mentions_all", "mentions_none", "not_in") and all(

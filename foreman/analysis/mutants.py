@@ -8,13 +8,15 @@ from typing import NamedTuple
 from foreman.analysis.policy import Example, Policy, releases_of
 from foreman.analysis.solver.gates import compare_gates
 from foreman.checks.assertions import Check
-from foreman.checks.comparison import as_decimal, is_among, is_date_alone, parse_moment
+from foreman.checks.membership import is_among
 from foreman.checks.operands import FactOperand
 from foreman.checks.operators import OPERATORS
+from foreman.checks.scalars import as_decimal, is_date_alone, parse_moment
 from foreman.contract.gate import Gate, Rule
 from foreman.files.values import Json, is_number
 from foreman.judging.judgements import Judgement
 from foreman.judging.replay import replay
+from foreman.judging.verdicts import decide
 from foreman.suite.contract import Contract
 from foreman.suite.project import Project
 from foreman.suite.selection import Job
@@ -53,12 +55,11 @@ def _catches(project: Project, judgement: Judgement, contract: Contract, broken:
     scenario, model = judgement.job
     verdicts = [each for sample in judgement.verdicts for each in sample if each.run.step.contract is contract]
     if not scenario.dataset:  # most results do not change, which the Gate alone can tell
-        decisions = [
-            (each.decision, broken.decide_conformed(each.run.record, each.run.trial.output.judged, each.violations))
-            for each in verdicts
-        ]
+        decisions = [(each.decision, decide(each.run, broken)) for each in verdicts]
         if all(
-            old and (old.decision, old.rule, old.unknown) == (new.decision, new.rule, new.unknown)
+            old is not None
+            and new is not None
+            and (old.decision, old.rule, old.unknown) == (new.decision, new.rule, new.unknown)
             for old, new in decisions
         ):
             return False

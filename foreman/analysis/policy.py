@@ -8,7 +8,7 @@ from foreman.checks.assertions import Check
 from foreman.contract.conformance_rules import ConformanceRule
 from foreman.contract.gate import Gate, Rule
 from foreman.files.values import Json
-from foreman.schemas.meaning import meaning
+from foreman.schemas.meaning import layout, meaning
 from foreman.schemas.shape import Shape
 
 Change: TypeAlias = Literal["looser", "stricter", "mixed", "same", "unknown"]
@@ -33,7 +33,9 @@ class GateChange(NamedTuple):
 
 
 def check_key(check: Check) -> str:
-    return f"{check.op.name} {check.path.text} {check.operand!r} {[path.path_type.types for path in check.paths]}"
+    """Equal for two checks only if they come out the same on any record and answer."""
+    layouts = [layout(path.path_type.shapes) for path in check.paths]
+    return f"{check.op.name} {check.path.text} {check.operand!r} {[fact.is_moment for fact in check.facts]} {layouts}"
 
 
 def rule_key(rule: Rule) -> tuple[str, frozenset[str]]:
@@ -48,12 +50,14 @@ class Policy:
     answer: Shape  # as a model writes it
     judged: Shape | None  # as the rules read it; None where that may be anything
     code: str
+    by_pydantic: bool  # which has its own ideas of formats and patterns
 
     @classmethod
     def of(cls, gate: Gate) -> "Policy":
         answers = gate.answers
         judged = None if answers.vocabulary else answers.judged_shape
-        return cls(gate.rules, answers.rules, gate.record_schema.shape, answers.schema.shape, judged, answers.code)
+        shapes = gate.record_schema.shape, answers.schema.shape, judged
+        return cls(gate.rules, answers.rules, *shapes, f"{answers.code} {answers.imported_code}", answers.has_instances)
 
     @property
     def checks(self) -> list[Check]:

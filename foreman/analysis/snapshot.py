@@ -3,16 +3,22 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from foreman.analysis.outline import Outline, outline
 from foreman.analysis.policy import Policy
+from foreman.cassettes.fingerprints import file_digest
 from foreman.checks.assertions import Check
 from foreman.checks.operators import GROUNDED
-from foreman.files.values import Json, inline
-from foreman.schemas.meaning import meaning
+from foreman.files.document import load
+from foreman.files.folders import data_files
+from foreman.files.values import Json, dotted, inline
+from foreman.schemas.keywords import ROOT_EXTENSIONS
+from foreman.schemas.shape import Shape
 from foreman.suite.contract import Contract
+from foreman.suite.known_failures import KnownFailure
 from foreman.suite.project import Project
-from foreman.suite.scenario import ExpectedGate, KnownFailure, Scenario, Step
+from foreman.suite.scenario import ExpectedGate, Scenario, Step
 from foreman.suite.selection import Selection, select_scenarios
+
+_COMPARED_APART = ("x-record", "x-gate", "x-rules", "x-pydantic", "x-prompt", "x-call")
 
 
 class Assertion(NamedTuple):
@@ -22,16 +28,16 @@ class Assertion(NamedTuple):
     demand: str
     passing: frozenset[str] | None  # the values that meet it, where the field has few
     has_facts: bool
+    has_spellings: bool  # its field's format gives one value several
 
 
 class ContractSnapshot(NamedTuple):
     file: str
     prompts: dict[str, tuple[str, str]]  # by role: the file, and its text
-    ignored: tuple[str, ...]
-    answer: Outline
-    record: Outline
-    meanings: tuple[str, str]  # of the two schemas, for an edit that their outlines do not show
-    hidden: frozenset[str]
+    options: dict[str, Json]  # the other keys, by their dotted names
+    answer: Shape
+    record: Shape | None
+    code: str
     rules: dict[str, str]
     policy: Policy | None
 
@@ -45,7 +51,9 @@ class ScenarioSnapshot(NamedTuple):
     most: dict[str, float]
     models: tuple[str, ...]
     given: dict[str, str]  # by step, an answer that no model is asked for
-    inputs: str
+    tags: tuple[str, ...]
+    history: list[str]
+    asked: dict[str, dict[str, str]]  # by step: its input, its attachments and its interview
     contracts: dict[str, str]  # by step
     rows: dict[str, str]  # by id, what is expected of each
     row_cases: dict[str, tuple[str, str | None]]  # by id, the hash of its input, and any given answer
@@ -54,12 +62,48 @@ class ScenarioSnapshot(NamedTuple):
 class Snapshot(NamedTuple):
     contracts: dict[str, ContractSnapshot]
     scenarios: dict[str, ScenarioSnapshot]
+    worlds: dict[str, Json]  # by file, less their wording
 
 
 def snapshot(project: Project) -> Snapshot:
     scenarios = select_scenarios(project, Selection())
     contracts = {each.name: _contract(each, project.settings.prompt_format) for each in project.contracts([])}
-    return Snapshot(contracts, {each.id: _scenario(each, project.settings.default_models) for each in scenarios})
+    models = project.settings.default_models
+    return Snapshot(contracts, {each.id: _scenario(each, models) for each in scenarios}, _worlds(project))
+
+
+def _worlds(project: Project) -> dict[str, Json]:
+    entries = data_files(project.settings.contracts / "worlds", project.settings.root, deep=False)
+    files = {project.settings.relative(entry.path): entry.path for entry in entries if not entry.fault}
+    return {name: _without_descriptions(load(path, name).data) for name, path in files.items()}
+
+
+def _without_descriptions(data: Json) -> Json:
+    if not isinstance(data, dict):
+        return data
+    is_wording = {key: key == "description" and isinstance(item, str) for key, item in data.items()}
+    return {key: _without_descriptions(item) for key, item in data.items() if not is_wording[key]}
+
+
+def _options(contract: Contract) -> dict[str, Json]:
+    """Every key that is no schema, rule or prompt, so that a new one is compared from the day it is added."""
+    data = contract.document.data
+    call = data.get("x-call", {})
+    options = {
+        f"x-call.{key}": value for key, value in (call if isinstance(call, dict) else {"function": call}).items()
+    }
+    if contract.function:
+        options["x-call.timeout_s"] = contract.function.timeout_s
+    if contract.has_gate and contract.gate.recommendation:
+        options["x-gate.recommendation"] = dotted(contract.gate.recommendation.steps or ())
+    return options | {key: data[key] for key in ROOT_EXTENSIONS if key in data and key not in _COMPARED_APART}
+
+
+def _code(contract: Contract) -> str:
+    """The modules that a validator imports count too, unless the function under test is among them."""
+    imported = contract.answers.imported_code
+    is_under_test = contract.function is not None and contract.function.reference.partition(":")[0] in imported
+    return f"{contract.answers.code} {'' if is_under_test else imported}"
 
 
 def _contract(contract: Contract, prompt_format: int) -> ContractSnapshot:
@@ -69,18 +113,15 @@ def _contract(contract: Contract, prompt_format: int) -> ContractSnapshot:
         for role, each in (("instruction", built.system), ("message", built.user))
         if each
     }
-    if function:
-        prompts["function"] = contract.file, function.reference
-    else:
+    if not function:
         prompts.setdefault("instruction", (contract.file, built.instruction(prompt_format) if not built.system else ""))
     return ContractSnapshot(
         contract.file,
         prompts,
-        function.ignore if function else (),
-        outline(contract.answers.schema.shape),
-        outline(record),
-        (meaning(contract.answers.schema.shape), meaning(record) if record else ""),
-        frozenset(place for place, demand in outline(record).items() if demand.hidden),
+        _options(contract),
+        contract.answers.schema.shape,
+        record,
+        _code(contract),
         {
             rule.name: " / ".join("; ".join(map(_whole, side)) for side in (rule.when, rule.require))
             for rule in contract.answers.rules
@@ -105,6 +146,7 @@ def _assertion(check: Check, above: Sequence[str]) -> Assertion:
         check.demand,
         passing,
         not is_constant,
+        bool(check.comparison.formats),
     )
 
 
@@ -117,6 +159,15 @@ def _assertions(step: Step) -> list[Assertion]:
     ]
     found += [_assertion(check, [step.name, "until"]) for check in (step.interview.until if step.interview else ())]
     return found + [_assertion(check, [step.name, "calls"]) for check in (step.calls.checks if step.calls else ())]
+
+
+def _asked(step: Step) -> dict[str, str]:
+    person = step.interview
+    return {
+        "input": inline(step.input),
+        "attachments": inline([file_digest(file) for file in step.attachments]),
+        "interview": inline(person and [person.model.name, person.facts]),
+    }
 
 
 def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSnapshot:
@@ -144,7 +195,9 @@ def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSn
         most,
         (scenario.models or default_models) if scenario.asks else (),
         {step.name: inline(step.given[0]) for step in steps if step.given},
-        inline([[turn.text for turn in scenario.history], *(step.input for step in steps)]),
+        scenario.tags,
+        [f"{turn.role}: {turn.text}" for turn in scenario.history],
+        {step.name: _asked(step) for step in steps},
         {step.name: step.contract.name for step in steps},
         {row.id: f"{labels[id(row.checks)]} {row.gate}" for row in dataset.rows} if dataset else {},
         {row.id: (row.hash, row.answer) for row in dataset.rows} if dataset else {},

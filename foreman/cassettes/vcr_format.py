@@ -76,7 +76,7 @@ _SCHEMAS = {
 
 
 def read_takes(path: str, name: str, cache: Cache) -> tuple[Take, ...]:
-    document = load(path, name, limit=limits.CASSETTE_BYTES, syntax="yaml", cache=cache)
+    document = load(path, name, limit=limits.CASSETTE_BYTES, syntax="yaml", cache=cache, by_pyyaml=True)
     metadata = document.data.get("metadata") if isinstance(document.data, dict) else None
     number = metadata["format"] if isinstance(metadata, dict) and type(metadata.get("format")) is int else 1
     if number > NEWEST_FORMAT:

@@ -1,17 +1,19 @@
 """One operator on one path, and what came of applying it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from foreman.checks.comparison import ValueList, is_date_alone, moment, parse_moment
-from foreman.checks.grounding import ungrounded
-from foreman.checks.operands import FactOperand, Resolved, Scope, facts_in
+from foreman.checks.comparison import Comparison
+from foreman.checks.grounding import ToldText, leaves, ungrounded
+from foreman.checks.membership import IndexedList
+from foreman.checks.operands import FactOperand, Resolved, Scope, facts_in, shapes_of
 from foreman.checks.operators import GROUNDED, Operator
 from foreman.checks.path_types import CheckError
 from foreman.checks.paths import Indexes, Path, Source
 from foreman.files import limits
-from foreman.files.values import Json, Steps, brief, is_empty, is_number, kind, without_nulls
+from foreman.files.values import Json, Steps, brief, is_empty, is_number, without_nulls
 
 
 class Checked(NamedTuple):
@@ -65,37 +67,45 @@ class Check:
         """The lists whose items it is about, from the outside in."""
         return max((self.path.lists, *(path.lists for fact in self.facts for path in fact.item_paths)), key=len)
 
-    def holds(self, value: Json) -> bool | None:
-        """Against an operand with no facts in it. In an answer, a null member and one that is left out are the same."""
-        return self.op.holds(without_nulls(value) if self.path.source == "answer" else value, self._constant)
+    @cached_property
+    def comparison(self) -> Comparison:
+        """As an assertion makes it."""
+        is_listed = self.op.takes == "values" and isinstance(self.operand, list)
+        operands = self.operand if is_listed else [self.operand]
+        operand_shapes = tuple(shape for each in operands for shape in shapes_of(each)) if self.op.is_exact else ()
+        return Comparison(self.path.path_type.shapes, operand_shapes, with_facts=bool(self.facts))
+
+    @cached_property
+    def _comparison_in_a_rule(self) -> Comparison:
+        return replace(self.comparison, null_is_unknown=True)
 
     @cached_property
     def _constant(self) -> Json:
-        exact = self.path.source == "record" or self.op.takes == "item"
-        operand = self.operand if exact else without_nulls(self.operand)
-        return ValueList(operand) if self.op.takes == "values" else operand
+        return IndexedList(self.operand) if self.op.takes == "values" else self.operand
 
-    def holds_against(self, value: Json, operand: Resolved) -> bool | None:
-        other = operand.value
-        if operand.unknown:
+    def holds(self, value: Json, operand: Resolved | None = None, *, in_a_rule: bool = False) -> bool | None:
+        """None when it cannot be told. A check with facts in its operand needs their values."""
+        other = operand.value if operand else self._constant
+        if self.op.takes == "words" and not isinstance(other, list):
+            other = [other]
+        if operand and (operand.unknown or not self._can_use(other)):
             return None
+        return self.op.holds(self._as_read(value), other, self._comparison_in_a_rule if in_a_rule else self.comparison)
+
+    def _can_use(self, operand: Json) -> bool:
+        """What loading demands of a constant, a fact must meet when it is read."""
         if self.op.takes == "words":
-            other = other if isinstance(other, list) else [other]
-            if not all(isinstance(each, str) and not is_empty(each) for each in other):
-                return None
-        elif self.op.takes == "count" and not is_number(other):
-            return None
-        elif value is not None and self.op.takes in ("value", "bound"):
-            if isinstance(self.operand, FactOperand) and self.operand.is_moment:
-                if not _are_comparable_moments(value, other):
-                    return None
-                if self.op.takes == "value":
-                    value, other = moment(value), moment(other)
-            elif kind(value) != kind(other) and not (is_number(value) and is_number(other)):
-                return None
-        return self.op.holds(without_nulls(value), without_nulls(other) if self.op.takes == "value" else other)
+            return all(isinstance(each, str) and not is_empty(each) for each in operand)
+        return self.op.takes != "count" or is_number(operand)
 
-    def apply(self, answer: Json, record: Json = None, *, case: str | None = None, told: str = "") -> Checked:
+    def _as_read(self, value: Json) -> Json:
+        """In an answer, a null member is one that is left out, so it does not count."""
+        counts_members = isinstance(value, dict) and (self.op.is_presence or self.op.is_length)
+        return without_nulls(value) if counts_members and self.path.source == "answer" else value
+
+    def apply(
+        self, answer: Json, record: Json = None, *, case: str | None = None, told: Sequence[ToldText] = ()
+    ) -> Checked:
         """Every match must hold, and only `absent` is content with none."""
         try:
             ok, found, operand = self._ground(answer, told) if self.op.name == GROUNDED else self._judge(answer, record)
@@ -104,10 +114,10 @@ class Check:
         detail = found if ok and self.op.takes == "nothing" else f"{found}, {self.demand_with(operand)}"
         return Checked(self.op.name, self.path.text, ok, detail, case)
 
-    def _ground(self, answer: Json, told: str) -> tuple[bool, str, None]:
+    def _ground(self, answer: Json, told: Sequence[ToldText]) -> tuple[bool, str, None]:
         """What is not there was not invented, so this holds of no match too."""
         matches = self.path.find(answer)
-        if invented := ungrounded(matches, told):
+        if invented := ungrounded((leaf for match in matches for leaf in leaves(match, self.comparison)), told):
             return False, f"has {', '.join(map(brief, invented[:5]))}", None
         return True, f"is {brief(matches[0] if len(matches) == 1 else matches)}", None
 
@@ -120,12 +130,14 @@ class Check:
         scope, operand = Scope(record, answer) if self.facts else None, None
         for number, (indexes, value) in enumerate(matches, 1):
             operand = scope.resolve(self.operand, indexes) if scope else None
-            if not (verdict := self.holds_against(value, operand) if operand else self.holds(value)):
+            if not (verdict := self.holds(value, operand)):
                 which = f"match {number} of {len(matches)} " if len(matches) > 1 else ""
                 if verdict is None and self.op.takes == "pattern" and isinstance(value, str | list | dict):
                     limit = f"the limit of {limits.PATTERN_BACKTRACKS:,} backtracks"
                     return False, f"{which}takes the pattern past {limit}", None
-                return False, which + self._describe(value), operand
+                is_incomparable = verdict is None and not (operand and operand.unknown)
+                doubt = " and cannot be compared" if is_incomparable else ""
+                return False, which + self._describe(value) + doubt, operand
         if len(matches) > 1:
             shared = None if any(fact.item_paths for fact in self.facts) else operand
             return True, f"has {len(matches)} matches: {brief([value for _, value in matches])}", shared
@@ -133,13 +145,5 @@ class Check:
 
     def _describe(self, value: Json) -> str:
         if self.op.measure and isinstance(value, str | list | dict):
-            return self.op.measure(without_nulls(value))
+            return self.op.measure(self._as_read(value), self.comparison)
         return f"is {brief(value)}"
-
-
-def _are_comparable_moments(left: Json, right: Json) -> bool:
-    """A date-time with a zone cannot be set against one without."""
-    moments = [parse_moment(side) for side in (left, right)]
-    if moments[0] is None or moments[1] is None:
-        return False
-    return is_date_alone(left) or is_date_alone(right) or bool(moments[0].tzinfo) == bool(moments[1].tzinfo)

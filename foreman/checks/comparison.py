@@ -1,124 +1,169 @@
-"""Equality and order, for JSON values and for those that stand for a Decimal or a date-time."""
+"""What a value means, and the one comparison that every operator makes. It is true, false, or None for unknown."""
 
 import re
-from collections.abc import Hashable
-from datetime import UTC, datetime
-from decimal import Decimal, InvalidOperation
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from datetime import UTC
+from decimal import Decimal
 from functools import cached_property
+from typing import Literal, NamedTuple
 
+from foreman.checks.scalars import LOOKS_LIKE_A_DATE, as_decimal, is_date_alone, parse_moment
 from foreman.checks.text import composed
-from foreman.files.values import Json, is_number
+from foreman.files.values import Json, kind
+from foreman.schemas.shape import Shape
+
+DATE_FORMATS = frozenset(("date", "date-time"))
+MEANINGFUL_FORMATS = DATE_FORMATS | {"time", "decimal"}  # under these, one value has several spellings
+_LOOKS_LIKE_A_TIME = re.compile(r"[0-9]{2}:[0-9]{2}")
+_DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?")
 
 
-class DecimalNumber(float):
-    """A Decimal among JSON values. It is written as a number, and compared with all its digits."""
+class Meaning(NamedTuple):
+    """Two scalars of one kind are equal if their values are. A list or a mapping has only a kind."""
 
-    exact: Decimal
-
-    def __new__(cls, exact: Decimal) -> "DecimalNumber":
-        self = super().__new__(cls, "nan" if exact.is_nan() else exact)
-        self.exact = exact
-        return self
-
-    def __getnewargs__(self) -> tuple[Decimal]:  # type: ignore[override]
-        return (self.exact,)
+    kind: str  # one of JSON's, or "instant", "time", or "unreadable" for a date that is not in the calendar
+    value: Hashable = None
+    zone: Literal["given", "lacking", "needless"] = "needless"
 
 
-class DateTimeText(str):
-    """A datetime among JSON values. It equals any spelling of the same moment."""
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """How the value at one place is set against an operand."""
 
-
-def as_decimal(number: float) -> Decimal:
-    """The number as it was written: 0.1 is a tenth."""
-    return (
-        number.exact
-        if isinstance(number, DecimalNumber)
-        else Decimal(repr(number) if isinstance(number, float) else number)
-    )
-
-
-def comparable(left: float, right: float) -> tuple[Json, Json]:
-    exact = isinstance(left, DecimalNumber) or isinstance(right, DecimalNumber)
-    return (as_decimal(left), as_decimal(right)) if exact else (left, right)
-
-
-def parse_moment(value: Json) -> datetime | None:
-    """An ISO date or date-time, with a zone only if it has one. A date alone is its midnight."""
-    if not isinstance(value, str) or not re.match(r"\d{4}-\d\d-\d\d", value):
-        return None
-    try:
-        return datetime.fromisoformat(value.upper())
-    except ValueError:
-        return None
-
-
-def moment(value: Json) -> datetime | None:
-    """`parse_moment`, where no zone means UTC."""
-    parsed = parse_moment(value)
-    return parsed.replace(tzinfo=UTC) if parsed and not parsed.tzinfo else parsed
-
-
-def is_date_alone(text: str) -> bool:
-    return len(text) == len("2026-08-19")
-
-
-def equal(left: Json, right: Json) -> bool:
-    """As in JSON, `true` is not `1`. How an accent is encoded does not count."""
-    if type(left) is str and type(right) is str:
-        return left == right or bool(composed(left) == composed(right))
-    if isinstance(left, dict) and isinstance(right, dict):
-        left, right = ({composed(key): item for key, item in side.items()} for side in (left, right))
-        return bool(left.keys() == right.keys()) and all(equal(item, right[key]) for key, item in left.items())
-    if isinstance(left, list) and isinstance(right, list):
-        return len(left) == len(right) and all(map(equal, left, right))
-    if isinstance(left, DateTimeText) or isinstance(right, DateTimeText):
-        return parse_moment(left) == parse_moment(right)
-    if isinstance(left, DecimalNumber) or isinstance(right, DecimalNumber):
-        return _decimal_or_none(left) == _decimal_or_none(right)
-    return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
-
-
-def _decimal_or_none(value: Json) -> Decimal | None:
-    """Text counts, since JSON carries a Decimal as either."""
-    try:
-        found = Decimal(value) if isinstance(value, str) else as_decimal(value) if is_number(value) else None
-    except InvalidOperation:
-        return None
-    return found if found is not None and found.is_finite() else None
-
-
-class ValueList(list[Json]):
-    """A list that is searched many times. It must not change after the first search."""
+    shapes: tuple[Shape, ...] = ()  # of the value
+    operand_shapes: tuple[Shape, ...] = ()  # of the operand, where that is a fact
+    with_facts: bool = False  # the operand names a fact, so no author has vouched for it
+    null_is_unknown: bool = False  # as it is to a rule
+    _inner: "dict[str | int, Comparison]" = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
-    def _index(self) -> tuple[set[Hashable], list[Json]]:
-        keys = [(_key(item), item) for item in self]
-        return {key for key, _ in keys if key}, [item for key, item in keys if not key]
+    def formats(self) -> frozenset[str]:
+        leaves = (leaf for shape in (*self.shapes, *self.operand_shapes) for leaf in shape.leaves)
+        return MEANINGFUL_FORMATS & {part.get("format") for leaf in leaves for part in leaf.parts}
 
-    def has(self, value: Json) -> bool:
-        keys, others = self._index
-        key = _key(value)
-        return key in keys or any(equal(value, item) for item in (others if key else self))
+    @cached_property
+    def _declared(self) -> frozenset[str]:
+        return frozenset(composed(name) for shape in self.shapes for leaf in shape.leaves for name in leaf.fields)
+
+    @cached_property
+    def _last_position(self) -> int:
+        """Items from this one on all have the same shape."""
+        leaves = (leaf for shape in (*self.shapes, *self.operand_shapes) for leaf in shape.leaves)
+        return max((len(leaf.prefix) for leaf in leaves), default=0)
+
+    def declares(self, name: str) -> bool:
+        return composed(name) in self._declared
+
+    def at(self, step: str | int) -> "Comparison":
+        """For a member or an item."""
+        if not (self.shapes or self.operand_shapes):
+            return self
+        if isinstance(step, int):
+            step = min(step, self._last_position)
+        elif not self.declares(step):  # anyone may write such a key, so it is not kept
+            return self._below(step)
+        if step not in self._inner:
+            self._inner[step] = self._below(step)
+        return self._inner[step]
+
+    def _below(self, step: str | int) -> "Comparison":
+        return replace(self, shapes=_members(self.shapes, step), operand_shapes=_members(self.operand_shapes, step))
+
+    @cached_property
+    def items(self) -> "Comparison":
+        """For any item of the list, against the same operand."""
+        positions = range(self._last_position + 1)
+        return replace(self, shapes=tuple(shape for index in positions for shape in _members(self.shapes, index)))
+
+    def meaning(self, value: Json) -> Meaning:
+        if not isinstance(value, str):
+            return _plain_meaning(value)
+        if self.formats & DATE_FORMATS and LOOKS_LIKE_A_DATE.match(value):
+            return _instant(value)
+        if "time" in self.formats and _LOOKS_LIKE_A_TIME.match(value):
+            return _time_of_day(value)
+        if "decimal" in self.formats and _DECIMAL.fullmatch(value):
+            return Meaning("number", Decimal(value))
+        return Meaning("string", composed(value))
+
+    def equal(self, value: Json, operand: Json, *, named_fields_only: bool = False) -> bool | None:
+        """A member that is null is one that is left out."""
+        if value is None or operand is None:
+            if value is operand:
+                return True
+            lacks_a_fact = value is None or self.with_facts
+            return None if lacks_a_fact and self.null_is_unknown else False
+        if isinstance(value, dict) and isinstance(operand, dict):
+            return self._equal_mappings(value, operand, named_fields_only)
+        if isinstance(value, list) and isinstance(operand, list):
+            pairs = enumerate(zip(value, operand, strict=False))
+            return len(value) == len(operand) and all_true(self.at(index).equal(*pair) for index, pair in pairs)
+        left, right = self.meaning(value), self.meaning(operand)
+        if self._can_compare(left, right):
+            return left.value == right.value
+        is_another_kind = left.kind != right.kind and "unreadable" not in (left.kind, right.kind)
+        return False if is_another_kind and not self.with_facts else None
+
+    def _equal_mappings(self, value: dict[str, Json], operand: dict[str, Json], named_fields_only: bool) -> bool | None:
+        value, operand = ({composed(key): item for key, item in side.items()} for side in (value, operand))
+        names = operand if named_fields_only and operand else value | operand
+        return all_true(
+            self.at(name).equal(value.get(name), operand.get(name), named_fields_only=named_fields_only)
+            for name in names
+        )
+
+    def ordered(self, value: Json, bound: Json) -> tuple[Json, Json] | None:
+        """Two numbers or two instants, in a form that `<` takes. None for anything else."""
+        left, right = (_instant(side) if isinstance(side, str) else _plain_meaning(side) for side in (value, bound))
+        has_order = left.kind in ("number", "instant") and self._can_compare(left, right)
+        return (left.value, right.value) if has_order else None
+
+    def _can_compare(self, left: Meaning, right: Meaning) -> bool:
+        """A fact with no zone could be in any. A constant with none is in UTC, as the manual says."""
+        if left.kind != right.kind or left.kind in ("unreadable", "other"):
+            return False
+        zones = left.zone, right.zone
+        return zones != ("lacking", "given") and (zones != ("given", "lacking") or not self.with_facts)
 
 
-def _key(value: Json) -> Hashable:
-    return (type(value) is bool, composed(value)) if type(value) in (str, int, float, bool, type(None)) else None
+PLAIN = Comparison()  # for values of which no schema says anything
 
 
-def is_among(value: Json, values: list[Json]) -> bool:
-    return values.has(value) if isinstance(values, ValueList) else any(equal(value, other) for other in values)
+def _members(shapes: tuple[Shape, ...], step: str | int) -> tuple[Shape, ...]:
+    leaves = [leaf for shape in shapes for leaf in shape.leaves]
+    if isinstance(step, int):
+        return tuple(filter(None, (leaf.item(step) for leaf in leaves)))
+    spelt = [(leaf, next((name for name in leaf.fields if composed(name) == composed(step)), step)) for leaf in leaves]
+    return tuple(filter(None, (leaf.member(name) for leaf, name in spelt)))
 
 
-def has_fields(item: Json, wanted: Json) -> bool:
-    """Whether an item is the one wanted, where a mapping names only some of its fields."""
-    if not (isinstance(wanted, dict) and wanted and isinstance(item, dict)):
-        return equal(item, wanted)
-    item = {composed(key): value for key, value in item.items()}
-    return all(has_fields(item.get(composed(key)), value) for key, value in wanted.items())
+def _plain_meaning(value: Json) -> Meaning:
+    name = kind(value)
+    if name in ("integer", "number"):
+        return Meaning("number", value if isinstance(value, int) else as_decimal(value))
+    return Meaning(name, value if name == "boolean" else None)
 
 
-def may_have_fields(item: Json, wanted: Json) -> bool:
-    """`has_fields`, where what is missing, null or of another type might have been anything."""
-    if isinstance(wanted, dict) and wanted and isinstance(item, dict):
-        return all(may_have_fields(item.get(key), value) for key, value in wanted.items())
-    return (item is None and wanted is not None) or has_fields(item, wanted)
+def _instant(text: str) -> Meaning:
+    if (when := parse_moment(text)) is None:
+        return Meaning("unreadable")
+    if when.tzinfo:
+        return Meaning("instant", when, "given")
+    return Meaning("instant", when.replace(tzinfo=UTC), "needless" if is_date_alone(text) else "lacking")
+
+
+def _time_of_day(text: str) -> Meaning:
+    on_some_day: Json = _instant(f"2000-01-01T{text}")
+    if on_some_day.kind == "unreadable":
+        return Meaning("unreadable")
+    return Meaning("time", on_some_day.value.astimezone(UTC).time(), on_some_day.zone)
+
+
+def all_true(truths: Iterable[bool | None]) -> bool | None:
+    found = set(truths)
+    return False if False in found else None if None in found else True
+
+
+def negated(truth: bool | None) -> bool | None:
+    return None if truth is None else not truth

@@ -2,25 +2,29 @@
 
 import re
 import warnings
-from collections.abc import Callable
+from functools import partial, reduce
 from typing import Any
 
+from jsonpath_ng import DatumInContext, Descendants, This
 from jsonpath_ng.ext import parse
 
+from foreman.checks.comparison import Comparison
 from foreman.checks.path_types import CheckError, PathType
+from foreman.checks.paths import EACH, Ending, Path
 from foreman.checks.text import composed
-from foreman.files.document import Document
+from foreman.files.document import NOWHERE
 from foreman.files.errors import suggest
-from foreman.files.values import Json, Steps
+from foreman.files.values import Json, Steps, lookup
 from foreman.schemas.shape import Shape, reachable
 
-_LENGTH = PathType((Shape(Document("", None).root, types=("integer",)),))
+_ENDINGS: dict[str, Ending] = {"Wildcard": "each", "Slice": "each", "Filter": "filter"}
+_LENGTH = PathType((Shape(NOWHERE, types=("integer",)),))
 _NUMBERS = ("integer", "number")
 _SUPPORTED = "Paths may use fields, indexes, slices, `*`, `..`, filters with comparisons, and `len`."
 
 
-def parse_jsonpath(text: str, root: PathType) -> tuple[PathType, Steps | None, Callable[[Json], list[Json]] | None]:
-    """Where the path leads; and its steps if it names one value, or else a function that finds its matches."""
+def parse_jsonpath(text: str, root: PathType) -> Path:
+    """One that a dotted path could also say gets the same steps, and so the same matches."""
     if escape := next((each for each in re.findall(r"\\.", text, re.DOTALL) if each[1] not in "\\'\""), None):
         raise CheckError(f"the escape {escape} would be read as a plain {escape[1]}. Type the character itself.")
     try:
@@ -29,31 +33,76 @@ def parse_jsonpath(text: str, root: PathType) -> tuple[PathType, Steps | None, C
             tree = parse(composed(text))
     except Exception as error:  # besides its own errors, the parser lets through whatever its helpers raise
         raise CheckError(f"this is not valid JSONPath: {str(error).rstrip('.')}.") from None
-    path_type = _follow(tree, root, root)
-    if (steps := _steps(tree)) is not None:
-        return path_type, steps, None
+    segments, path_type = _segments(tree), _follow(tree, root, root)
+    kinds = [type(segment).__name__ for segment in segments]
+    if kinds[-2:] == ["Filter", "Len"] and _type_after(segments[:-1], root).allows("object"):
+        raise CheckError("`len` would count the keys of each match. To count the matches, use `len_gte` or `len_lte`.")
+    ends_in = _ENDINGS.get(kinds[-1], "one")
+    if (steps := _dotted_steps(segments, root)) is not None:
+        return Path(text, path_type, steps, ends_in=ends_in)
+    return Path(text, path_type, None, partial(_search, segments), ends_in=ends_in)
 
-    def search(value: Json) -> list[Json]:
+
+def _segments(node: Any) -> list[Any]:
+    """The path as a flat list."""
+    match type(node).__name__:
+        case "Child":
+            return [*_segments(node.left), *_segments(node.right)]
+        case "Descendants":
+            first, *rest = _segments(node.right)
+            return [*_segments(node.left), Descendants(This(), first), *rest]
+    return [node]
+
+
+def _type_after(segments: list[Any], root: PathType) -> PathType:
+    return reduce(lambda here, segment: _follow(segment, here, root), segments, root)
+
+
+def _named_steps(segment: Any) -> Steps | None:
+    """The fields or the indexes that a segment names."""
+    match type(segment).__name__:
+        case "Fields" if "*" not in segment.fields:
+            return tuple(segment.fields)
+        case "Index":
+            return tuple(segment.indices)
+    return None
+
+
+def _dotted_steps(segments: list[Any], root: PathType) -> Steps | None:
+    if type(segments[0]).__name__ != "Root":
+        return None
+    steps: list[str | int] = []
+    for position, segment in enumerate(segments[1:], 1):
+        named = _named_steps(segment)
+        if named and len(named) == 1:
+            steps += named
+        elif type(segment).__name__ == "Wildcard" and not _type_after(segments[:position], root).allows("object"):
+            steps.append(EACH)
+        else:
+            return None
+    return tuple(steps)
+
+
+def _search(segments: list[Any], value: Json) -> list[Json]:
+    """Once there can be several matches, one that lacks what comes next gives null, as under `*`, and is not lost."""
+    matches, are_several = [DatumInContext(composed(value))], False
+    for segment in segments:
+        named = _named_steps(segment)
         try:
-            return [match.value for match in tree.find(composed(value))]
+            matches = [each for match in matches for each in _next_matches(segment, match, are_several)]
         except (TypeError, ValueError, LookupError) as error:
             raise CheckError(f"cannot be searched for in this answer ({error})") from None
+        are_several |= type(segment).__name__ != "Root" and (named is None or len(named) > 1)
+    return [match.value for match in matches]
 
-    return path_type, None, search
 
-
-def _steps(node: Any) -> Steps | None:
-    match type(node).__name__:
-        case "Root":
-            return ()
-        case "Fields" if len(node.fields) == 1 and node.fields[0] != "*":
-            return tuple(node.fields)
-        case "Index" if len(node.indices) == 1:
-            return tuple(node.indices)
-        case "Child" if type(node.right).__name__ != "Root":
-            left, right = _steps(node.left), _steps(node.right)
-            return None if left is None or right is None else left + right
-    return None
+def _next_matches(segment: Any, match: Any, keeps_gaps: bool) -> list[Any]:
+    gap = [DatumInContext(None, context=match)] if keeps_gaps else []
+    if (named := _named_steps(segment)) is not None:
+        found = [[DatumInContext(item, context=match) for item in lookup(match.value, [step])] for step in named]
+        return [each for items in found for each in items or gap]
+    needs_a_value = type(segment).__name__ in ("Wildcard", "Slice", "Len")
+    return gap if match.value is None and needs_a_value else list(segment.find(match))
 
 
 def _follow(node: Any, here: PathType, root: PathType) -> PathType:
@@ -130,6 +179,11 @@ def _check_condition(node: Any, here: PathType, root: PathType) -> None:
 
 
 def _check_comparison(node: Any, path_type: PathType, here: PathType, root: PathType) -> None:
+    formats = Comparison(path_type.shapes).formats
+    if node.op not in (None, "!") and node.value is not None and formats & {"date-time", "time"}:
+        raise CheckError("a filter would compare these times as text, ignoring their zones. Use an operator on them.")
+    if "decimal" in formats and isinstance(node.value, str):
+        raise CheckError("the filter compares a number with text. Remove the quotes.")
     if node.op in (None, "!"):
         if "boolean" in path_type.types:
             raise CheckError(
@@ -145,10 +199,6 @@ def _check_comparison(node: Any, path_type: PathType, here: PathType, root: Path
         path_type.check_value(node.value)
     elif not path_type.allows(*(("string",) if isinstance(node.value, str) else _NUMBERS)):
         raise CheckError(f"the filter compares {path_type.type_words} with {node.value!r}.")
-    elif any(shape.note("format") == "date-time" for shape in path_type.shapes):
-        raise CheckError(
-            "a filter would order these times as text, ignoring their zones. Use the operator `gt` or `lt`."
-        )
 
 
 class _NotNull:

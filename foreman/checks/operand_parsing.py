@@ -1,13 +1,14 @@
 """Reading an operand that may name a fact: `record.total`, or `{path: record.today, plus_days: -30}`."""
 
-from collections.abc import Callable
+import re
 from dataclasses import dataclass, replace
 
-from foreman.checks.comparison import is_among
+from foreman.checks.membership import is_among
 from foreman.checks.operands import ARITHMETIC, FactOperand
 from foreman.checks.operators import Operator
+from foreman.checks.path_parsing import parse_path
 from foreman.checks.path_types import CheckError, PathType
-from foreman.checks.paths import Path, Source, parse_path
+from foreman.checks.paths import Path, Source
 from foreman.files.errors import is_typo, nearest, suggest
 from foreman.files.values import Json, brief, is_number, kind
 from foreman.schemas.shape import Shape
@@ -16,6 +17,8 @@ _SOURCES: tuple[Source, ...] = ("record", "answer")
 _LONG_FORM = ("path", "sum", *ARITHMETIC)
 _NUMBERS = ("integer", "number")
 _AS_TEXT = "For the text itself, write {literal: …}."
+_FACT_FORM = re.compile(r"(?:record|answer)\.[^\s.]\S*\Z")
+_PATTERN_SIGN = re.compile(r"(?<=\w)\|(?=\w)|\A\\b|\\b\Z|\\[dsw][*+{]|\x08|\.\*")  # \x08: "\b" in YAML
 
 
 @dataclass(frozen=True)
@@ -51,12 +54,24 @@ class FactPaths:
             return False
         return bool(nearest(first, names, cutoff=0.75) or shape.member(first) or (first == "*" and shape.items))
 
+    def lacking_its_dot(self, text: str) -> str | None:
+        """The fact that a text names, but for a slip at its first dot. With a space there, it is only words."""
+        for source, shape in (("record", self.record), ("answer", self.answer)):
+            rest = text.removeprefix(source)
+            for path in (rest, rest[1:]) if shape and rest != text and not rest[:1].isspace() else ():
+                if shape and len(path) > 2 and path.partition(".")[0] in PathType((shape,)).names:
+                    return f"{source}.{path}"
+        return None
+
+
+NO_FACTS = FactPaths(None, None)
+
 
 class OperandParser:
     """For one check."""
 
-    def __init__(self, facts: FactPaths, op: Operator, subject: Path, warn: Callable[[str], None]) -> None:
-        self.facts, self.op, self.subject, self.warn = facts, op, subject, warn
+    def __init__(self, facts: FactPaths, op: Operator, subject: Path) -> None:
+        self.facts, self.op, self.subject = facts, op, subject
 
     def parse(self, operand: Json) -> Json:
         takes, path_type = self.op.takes, self.subject.path_type
@@ -76,22 +91,26 @@ class OperandParser:
             return [self._value(item, path_type.item(index)) for index, item in enumerate(operand)]
         if isinstance(operand, str) and self._is_fact(operand, path_type):
             return self._typed(FactOperand(self._path(operand)), path_type, whole)
+        if isinstance(operand, str) and self.op.takes == "words" and (sign := _PATTERN_SIGN.search(operand)):
+            found = f"{brief(operand)} would be looked for as it stands, {brief(sign[0])} and all"
+            raise CheckError(f"{found}. List each text apart, or use `matches`. {_AS_TEXT}")
         return operand
 
     def _names_a_fact(self, operand: dict[str, Json]) -> bool:
         return any(isinstance(text, str) and self.facts.is_meant(text) for text in operand.values())
 
     def _is_fact(self, text: str, path_type: PathType) -> bool:
-        if "." not in text:
-            return False
-        meant = self.facts.is_meant(text)
-        if self.op.takes == "pattern" or (path_type.choices and is_among(text, path_type.choices)):
-            if meant:
-                self.warn(f"'{text}' is read as text here, and not as that fact. {_AS_TEXT}")
-            return False
-        if not meant and text.startswith(("record.", "answer.")) and " " not in text:
-            self.warn(f"'{text}' is read as text, since no such fact is declared. Declare it. {_AS_TEXT}")
-        return meant
+        """Text that may have been meant as a fact, and cannot be one, is refused."""
+        is_choice = bool(path_type.choices) and is_among(text, path_type.choices or [])
+        if self.facts.is_meant(text):
+            if self.op.takes == "pattern" or is_choice:
+                raise CheckError(f"'{text}' names a fact, but would be read as text here. {_AS_TEXT}")
+            return True
+        if not is_choice and self.op.takes != "pattern" and _FACT_FORM.match(text):
+            raise CheckError(f"'{text}' is no declared fact, so it would be read as text. Declare it. {_AS_TEXT}")
+        if not is_choice and (meant := self.facts.lacking_its_dot(text)):
+            raise CheckError(f"'{text}' is nearly a fact. Did you mean '{meant}'? {_AS_TEXT}")
+        return False
 
     def _path(self, text: Json) -> Path:
         if not isinstance(text, str):

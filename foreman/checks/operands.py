@@ -7,13 +7,17 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property, reduce
 from typing import NamedTuple
 
-from foreman.checks.comparison import DecimalNumber, ValueList, as_decimal, is_date_alone, parse_moment
+from foreman.checks.membership import IndexedList
 from foreman.checks.paths import EACH, Indexes, Path, Source, at_items
+from foreman.checks.scalars import DecimalNumber, as_decimal, is_date_alone, parse_moment
+from foreman.files.document import NOWHERE
 from foreman.files.values import Json, Steps, has_type, is_number, kind, lookup
+from foreman.schemas.shape import Shape
 
 ARITHMETIC = {"times": "× {}", "plus": "+ {}", "plus_days": "+ {} days"}  # in the order that they are applied
 # Within these no result leaves the calendar. Otherwise, moving a bound would loosen a Gate for the year 1.
 DAYS_FROM, MOST_DAYS = (datetime(1000, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)), 300_000
+_INSTANT = Shape(NOWHERE, parts=[{"format": "date-time"}])  # as a moved date is, whatever its field says
 _EXACT = decimal.Context(prec=2000)  # room for every digit of any numbers that JSON data may hold
 
 
@@ -49,6 +53,23 @@ def facts_in(operand: Json) -> Iterator[FactOperand]:
             yield from facts_in(item)
 
 
+def shapes_of(operand: Json) -> tuple[Shape, ...]:
+    """What the schemas say of the facts in an operand. Of a list that is searched, they are its items' shapes."""
+    if isinstance(operand, FactOperand):
+        path_type = operand.path.path_type
+        own = (path_type.item() if operand.gather and not operand.path.lists else path_type).shapes
+        return (*own, _INSTANT) if operand.is_moment else own
+    if not any(facts_in(operand)):
+        return ()
+
+    def either(part: Json) -> Shape:
+        return Shape(NOWHERE, options=list(shapes_of(part)))
+
+    if isinstance(operand, dict):
+        return (Shape(NOWHERE, fields={key: either(item) for key, item in operand.items()}),)
+    return (Shape(NOWHERE, prefix=list(map(either, operand))),)
+
+
 class Resolved(NamedTuple):
     """An operand's value. With anything `unknown`, the value means nothing."""
 
@@ -65,12 +86,19 @@ class Scope:
     answer: Json
     conforms: bool = True  # if it does, a field that the answer lacks is null
     _gathered: dict[FactOperand, tuple[Json, Json]] = field(default_factory=dict)
+    _indexed: dict[int, IndexedList] = field(default_factory=dict)
 
     def find(self, source: Source, steps: Steps) -> list[Json]:
         """The value in a list of one, or an empty list if it is missing."""
         if source == "record":
             return lookup(self.record, steps)
         return lookup(self.answer, steps) or [None] * self.conforms
+
+    def indexed(self, items: Json) -> Json:
+        """A list of the record or the answer, ready to be searched for many values."""
+        if isinstance(items, list) and id(items) not in self._indexed:
+            self._indexed[id(items)] = IndexedList(items)
+        return self._indexed.get(id(items), items)
 
     def resolve(self, operand: Json, indexes: Indexes = ()) -> Resolved:
         read: dict[str, Json] = {}
@@ -108,7 +136,7 @@ class Scope:
             types = (path.path_type if path.lists else path.path_type.item()).types
             value: Json = None
             if isinstance(found, list) and all(is_usable(item, types) for item in found):
-                value = _total(found) if operand.gather == "sum" else ValueList(found)
+                value = _total(found) if operand.gather == "sum" else IndexedList(found)
             self._gathered[operand] = found, value
         return self._gathered[operand]
 

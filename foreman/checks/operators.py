@@ -1,21 +1,25 @@
 """The operators. Each is one row of OPERATORS; assertions, Gate rules, the audit and the editor schema all read it."""
 
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from foreman.checks.comparison import DecimalNumber, comparable, equal, has_fields, is_among, moment
-from foreman.checks.grounding import ungrounded
+from foreman.checks.comparison import PLAIN, Comparison, negated
+from foreman.checks.grounding import leaves, ungrounded
+from foreman.checks.membership import has_item, is_in
+from foreman.checks.scalars import as_decimal
 from foreman.checks.text import caseless, composed, readable, readable_pattern
 from foreman.files.values import Json, is_empty, is_number
 from foreman.schemas.patterns import search
 
 Takes: TypeAlias = Literal["nothing", "value", "values", "item", "words", "bound", "count", "pattern"]
-Test: TypeAlias = Callable[[Json, Json], bool | None]
+Test: TypeAlias = Callable[[Json, Json, Comparison], bool | None]  # of a value and an operand
 
 GROUNDED = "grounded"  # its operand is not written, but comes with each answer
 _TEXTUAL = ("string", "array", "object")
+_WHITE_SPACE = re.compile(r"\s+")
 
 
 @dataclass(frozen=True)
@@ -26,13 +30,13 @@ class Operator:
     test: Test  # of a value that is not null; None when it cannot tell
     reads: tuple[str, ...] = ()  # the types of field it makes sense on; none for all
     on_null: bool | None = False  # None: null is tested as any other value
-    measure: Callable[[Json], str] | None = None  # what a result says in place of the value
+    measure: Callable[[Json, Comparison], str] | None = None  # what a result says in place of the value
 
     def __reduce__(self) -> tuple[Callable[[str], "Operator"], tuple[str]]:
         return operator_named, (self.name,)
 
-    def holds(self, value: Json, operand: Json) -> bool | None:
-        return self.on_null if value is None and self.on_null is not None else self.test(value, operand)
+    def holds(self, value: Json, operand: Json, comparison: Comparison = PLAIN) -> bool | None:
+        return self.on_null if value is None and self.on_null is not None else self.test(value, operand, comparison)
 
     @property
     def is_exact(self) -> bool:
@@ -42,46 +46,65 @@ class Operator:
     def is_presence(self) -> bool:
         return self.name in ("present", "absent")
 
-
-def text_of(value: Json) -> str:
-    """The text that a value holds, without the names of its fields."""
-    if isinstance(value, dict | list):
-        return "\n".join(filter(None, map(text_of, value.values() if isinstance(value, dict) else value)))
-    if isinstance(value, DecimalNumber):
-        return str(value.exact)
-    return value if isinstance(value, str) else str(value) if is_number(value) else ""
+    @property
+    def is_length(self) -> bool:
+        return self.name in ("len_gte", "len_lte")
 
 
-def _truth(wanted: bool) -> Test:
-    return lambda value, _: value is wanted if isinstance(value, bool) else None
+def for_mentions(text: str) -> str:
+    """In one letter case, with each run of white space as one space."""
+    return _WHITE_SPACE.sub(" ", caseless(text))
 
 
-def _has_item(wanted: bool) -> Test:
-    def test(value: Json, item: Json) -> bool | None:
-        return any(has_fields(each, item) for each in value) is wanted if isinstance(value, list) else None
+def _texts(value: Json, comparison: Comparison) -> list[str] | None:
+    """The texts that a value holds. None for a value that is not text, and holds none."""
+    is_decimal = is_number(value) and "decimal" in comparison.formats
+    if not (isinstance(value, str | list | dict) or is_decimal):
+        return None
+    return [leaf if isinstance(leaf, str) else _digits(leaf) for leaf in leaves(value, comparison)]
+
+
+def _digits(number: float) -> str:
+    """The same for 1, 1.0 and 1e0."""
+    digits = format(as_decimal(number), "f") if number else "0"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def _not(test: Test) -> Test:
+    return lambda value, operand, comparison: negated(test(value, operand, comparison))
+
+
+def _is_true(value: Json, _operand: Json, _comparison: Comparison) -> bool | None:
+    return value if isinstance(value, bool) else None
+
+
+def _is_absent(value: Json, _operand: Json, _comparison: Comparison) -> bool:
+    return is_empty(value)
+
+
+def _equals(value: Json, operand: Json, comparison: Comparison) -> bool | None:
+    return comparison.equal(value, operand)
+
+
+def _contains(value: Json, operand: Json, comparison: Comparison) -> bool | None:
+    return has_item(value, operand, comparison) if isinstance(value, list) else None
+
+
+def _mentions(enough: Callable[[list[bool]], bool]) -> Test:
+    def test(value: Json, words: list[str], comparison: Comparison) -> bool | None:
+        if (texts := _texts(value, comparison)) is None:
+            return None
+        # No word has a line break left, so none is found across two texts.
+        folded = "\n".join(map(for_mentions, texts))
+        return enough([for_mentions(word) in folded for word in words])
 
     return test
 
 
-def _on_text(test: Callable[[str, Json], bool | None]) -> Test:
-    textual = (str, list, dict, DecimalNumber)
-    return lambda value, operand: test(readable(text_of(value)), operand) if isinstance(value, textual) else None
-
-
-def _mentions(enough: Callable[[list[bool]], bool]) -> Test:
-    def test(text: str, words: list[str]) -> bool:
-        folded = caseless(text)
-        return enough([caseless(word) in folded for word in words])
-
-    return _on_text(test)
-
-
 def _ordered(compare: Callable[[Json, Json], bool]) -> Test:
-    def test(value: Json, bound: Json) -> bool | None:
-        if is_number(bound):
-            return compare(*comparable(value, bound)) if is_number(value) else None
-        when, limit = moment(value), moment(bound)
-        return compare(when, limit) if when and limit else None
+    def test(value: Json, bound: Json, comparison: Comparison) -> bool | None:
+        pair = comparison.ordered(value, bound)
+        return compare(*pair) if pair else None
 
     return test
 
@@ -91,43 +114,52 @@ def _length_of(value: Json) -> int:
 
 
 def _length(compare: Callable[[int, int], bool]) -> Test:
-    return lambda value, bound: compare(_length_of(value), bound) if isinstance(value, str | list | dict) else None
+    return lambda value, bound, _: compare(_length_of(value), bound) if isinstance(value, str | list | dict) else None
+
+
+def _words_in(texts: list[str]) -> int:
+    return sum(len(readable(text).split()) for text in texts)
 
 
 def _word_count(compare: Callable[[int, int], bool]) -> Test:
-    return _on_text(lambda text, bound: compare(len(text.split()), bound))
+    def test(value: Json, bound: int, comparison: Comparison) -> bool | None:
+        texts = _texts(value, comparison)
+        return None if texts is None else compare(_words_in(texts), bound)
+
+    return test
 
 
-def _matches(text: str, pattern: str) -> bool | None:
-    return search(readable_pattern(pattern), text)
+def _matches(value: Json, pattern: str, comparison: Comparison) -> bool | None:
+    texts = _texts(value, comparison)
+    return None if texts is None else search(readable_pattern(pattern), readable("\n".join(filter(None, texts))))
 
 
-def _say_length(value: Json) -> str:
+def _is_grounded(value: Json, told: Json, comparison: Comparison) -> bool:
+    return not ungrounded(leaves(value, comparison), told)
+
+
+def _say_length(value: Json, _comparison: Comparison) -> str:
     return f"has length {_length_of(value)}"
 
 
-def _say_words(value: Json) -> str:
-    return f"has {len(readable(text_of(value)).split())} words"
+def _say_words(value: Json, comparison: Comparison) -> str:
+    return f"has {_words_in(_texts(value, comparison) or [])} words"
 
 
 _ROWS = (
-    Operator("is_true", "nothing", "must be true", _truth(True), ("boolean",)),
-    Operator("is_false", "nothing", "must be false", _truth(False), ("boolean",)),
-    Operator("present", "nothing", "must be present", lambda value, _: not is_empty(value)),
-    Operator("absent", "nothing", "must be absent", lambda value, _: is_empty(value), on_null=True),
-    Operator("equals", "value", "must be {}", equal, on_null=None),
-    Operator("not_equals", "value", "must not be {}", lambda value, other: not equal(value, other), on_null=None),
-    Operator("in", "values", "must be one of {}", is_among, on_null=None),
-    Operator(
-        "not_in", "values", "must not be one of {}", lambda value, others: not is_among(value, others), on_null=None
-    ),
-    Operator("contains", "item", "must contain {}", _has_item(True), ("array",)),
-    Operator("not_contains", "item", "must not contain {}", _has_item(False), ("array",), on_null=True),
+    Operator("is_true", "nothing", "must be true", _is_true, ("boolean",)),
+    Operator("is_false", "nothing", "must be false", _not(_is_true), ("boolean",)),
+    Operator("present", "nothing", "must be present", _not(_is_absent)),
+    Operator("absent", "nothing", "must be absent", _is_absent, on_null=True),
+    Operator("equals", "value", "must be {}", _equals, on_null=None),
+    Operator("not_equals", "value", "must not be {}", _not(_equals), on_null=None),
+    Operator("in", "values", "must be one of {}", is_in, on_null=None),
+    Operator("not_in", "values", "must not be one of {}", _not(is_in), on_null=None),
+    Operator("contains", "item", "must contain {}", _contains, ("array",)),
+    Operator("not_contains", "item", "must not contain {}", _not(_contains), ("array",), on_null=True),
     Operator("mentions_any", "words", "must mention one of {}", _mentions(any), _TEXTUAL),
     Operator("mentions_all", "words", "must mention all of {}", _mentions(all), _TEXTUAL),
-    Operator(
-        "mentions_none", "words", "must mention none of {}", _mentions(lambda hits: not any(hits)), _TEXTUAL, True
-    ),
+    Operator("mentions_none", "words", "must mention none of {}", _not(_mentions(any)), _TEXTUAL, on_null=True),
     Operator("gt", "bound", "must be more than {}", _ordered(operator.gt)),
     Operator("gte", "bound", "must be at least {}", _ordered(operator.ge)),
     Operator("lt", "bound", "must be less than {}", _ordered(operator.lt)),
@@ -144,12 +176,12 @@ _ROWS = (
     Operator(
         "max_words", "count", "must have at most {} words", _word_count(operator.le), _TEXTUAL, measure=_say_words
     ),
-    Operator("matches", "pattern", "must match {}", _on_text(_matches), _TEXTUAL),
+    Operator("matches", "pattern", "must match {}", _matches, _TEXTUAL),
     Operator(
         GROUNDED,
         "nothing",
         "must come from what the model was told",
-        lambda value, told: not ungrounded(value, told),
+        _is_grounded,
         (*_TEXTUAL, "integer", "number"),
         on_null=True,
     ),

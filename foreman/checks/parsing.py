@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from foreman.checks.assertions import Check
-from foreman.checks.operand_parsing import FactPaths, OperandParser
+from foreman.checks.operand_parsing import NO_FACTS, FactPaths, OperandParser
 from foreman.checks.operators import OPERATORS, Operator, Takes
 from foreman.checks.path_types import CheckError
 from foreman.checks.paths import Path
-from foreman.checks.vetting import never_matches, vet, vet_operator
+from foreman.checks.vetting import vet, vet_operator
 from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, suggest
 from foreman.files.file_schema import TEXT, closed, described_as, list_of, mapping_of
@@ -45,7 +45,7 @@ def parse_checks(
     location: SourceLocation,
     resolve: Callable[[str], Path],
     problems: list[Problem],
-    facts: FactPaths | None = None,
+    facts: FactPaths = NO_FACTS,
     restrict: Callable[[Check], None] = lambda _: None,
 ) -> tuple[Check, ...]:
     """The checks in a block. `resolve` reads a path, and `restrict` may refuse more than assertions do."""
@@ -62,10 +62,9 @@ def parse_checks(
             continue
         for step, text, operand in _entries(OPERATORS[name], arguments, location / name, problems):
             try:
-                check, warnings = _check(name, resolve(text), _Operand(operand), facts)
+                check = _check(name, resolve(text), _Operand(operand), facts)
                 restrict(check)
                 checks.append(check)
-                problems += [(location / name / step).warning(f"{name} on '{text}': {each}") for each in warnings]
             except CheckError as error:
                 problems.append((location / name / step).problem(f"{name} on '{text}': {error}"))
     return tuple(checks)
@@ -101,10 +100,11 @@ class _Operand(str):
 
 
 @lru_cache(maxsize=4096)
-def _check(name: str, path: Path, operand: _Operand, facts: FactPaths | None) -> tuple[Check, list[str]]:
-    check, warnings = Check(OPERATORS[name], path, operand.value), list[str]()
-    vet_operator(check)
-    if facts and check.op.takes != "nothing":
-        check = Check(check.op, path, OperandParser(facts, check.op, path, warnings.append).parse(operand.value))
+def _check(name: str, path: Path, operand: _Operand, facts: FactPaths) -> Check:
+    op = OPERATORS[name]
+    if op.is_length and path.ends_in == "filter" and "object" in path.path_type.types:
+        path = path.as_list()
+    vet_operator(Check(op, path))
+    check = Check(op, path, None if op.takes == "nothing" else OperandParser(facts, op, path).parse(operand.value))
     vet(check)
-    return check, [*warnings, *never_matches(check)]
+    return check

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from foreman.checks.comparison import ValueList, equal, is_among
+from foreman.checks.comparison import Comparison
+from foreman.checks.membership import IndexedList, is_in
+from foreman.checks.text import composed
 from foreman.files.errors import ForemanError, suggest
 from foreman.files.values import KIND_WORDS, Json, brief, distinct, has_type, word
 from foreman.schemas.shape import Shape, reachable
@@ -38,7 +40,11 @@ class PathType:
         if not self.shapes or any(shape.choices is None for shape in self.shapes):
             return None
         values = [value for shape in self.shapes for value in shape.choices or ()]
-        return ValueList(distinct(values + [None] * self.optional))
+        return IndexedList(distinct(values + [None] * self.optional))
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        return Comparison(self.shapes)
 
     @cached_property
     def names(self) -> list[str]:
@@ -62,7 +68,7 @@ class PathType:
     def field(self, name: str) -> "PathType":
         objects = [leaf for leaf in self.leaves if "object" in leaf.types]
         if not name.isascii():
-            name = next((known for known in self.names if equal(known, name)), name)
+            name = next((known for known in self.names if composed(known) == composed(name)), name)
         if declaring := [leaf for leaf in objects if name in leaf.fields]:
             optional = any(name not in leaf.required for leaf in declaring)
             return self.inner([leaf.member(name) for leaf in declaring], optional)
@@ -104,7 +110,7 @@ class PathType:
         """Refuse a value that can never be here: to compare with it would always, or never, hold."""
         if value is None and self.optional:
             return
-        if self.choices is not None and not is_among(value, self.choices):
+        if self.choices is not None and is_in(value, self.choices, self._comparison) is False:
             if any(word(choice) == word(value) for choice in self.choices):
                 raise CheckError(f"{brief(value)} has the wrong type: the field is {self.type_words}. Mind the quotes.")
             raise CheckError(f"it can never be {brief(value)}. {suggest(word(value), map(word, self.choices))}")

@@ -29,7 +29,7 @@ def readable(text: str) -> str:
     if text.isascii():
         return text
     invisible = {ord(character): "" for character in set(text) if is_invisible(character)}
-    return unicodedata.normalize("NFKC", text.translate(_PLAIN | invisible)).translate(_PLAIN)
+    return unicodedata.normalize("NFKC", composed(text).translate(_PLAIN | invisible)).translate(_PLAIN)
 
 
 def caseless(text: str) -> str:

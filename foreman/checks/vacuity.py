@@ -50,13 +50,17 @@ def _always_there(shape: Shape, steps: Steps | None) -> Shape | None:
 def never_hold(checks: Sequence[Check]) -> Iterator[Sequence[Check]]:
     """Groups of checks that no answer meets."""
     yield from contradictions(checks)
-    for path in dict.fromkeys(check.path for check in checks):
-        group = [check for check in checks if check.path is path and _is_constant(check)]
+    for path in {_place(check): check.path for check in checks}.values():
+        group = [check for check in checks if _place(check) == (path.source, path.text) and _is_constant(check)]
         choices = path.path_type.choices if path.single else None
         if choices and not any(
             all(check.holds(value) for check in group) for value in [*choices, *[None] * (len(path.single or ()) > 1)]
         ):
             yield group
+
+
+def _place(check: Check) -> tuple[str, str]:
+    return check.path.source, check.path.text
 
 
 def _is_constant(check: Check) -> bool:
@@ -68,7 +72,7 @@ def contradictions(checks: Sequence[Check]) -> Iterator[tuple[Check, Check]]:
     for index, one in enumerate(checks):
         for other in checks[index + 1 :]:
             if (
-                one.path is other.path
+                _place(one) == _place(other)
                 and _is_constant(one)
                 and _is_constant(other)
                 and (_excludes(one, other) or _excludes(other, one))
@@ -79,11 +83,13 @@ def contradictions(checks: Sequence[Check]) -> Iterator[tuple[Check, Check]]:
 def _excludes(one: Check, other: Check) -> bool:
     pair = one.op.name, other.op.name
     if one.op.name in ("equals", "in"):
-        return not any(other.holds(value) for value in (one.operand if one.op.name == "in" else [one.operand]))
+        values = one.operand if one.op.name == "in" else [one.operand]
+        is_one_spelling = not one.comparison.formats or other.op.is_exact or other.op.takes == "bound"
+        return is_one_spelling and all(other.holds(value) is False for value in values)
     if pair in (("len_gte", "len_lte"), ("min_words", "max_words")):
         return bool(one.operand > other.operand)
     if pair[0] in ("gt", "gte") and pair[1] in ("lt", "lte"):
         return other.holds(one.operand) is False or one.holds(other.operand) is False
-    return pair == ("present", "absent") or (
-        pair == ("contains", "not_contains") and other.holds([one.operand]) is False
-    )
+    if pair[0] == "absent" and (other.op.takes == "bound" or pair[1] in ("present", "is_true", "is_false")):
+        return True
+    return pair == ("contains", "not_contains") and other.holds([one.operand]) is False

@@ -1,15 +1,17 @@
-"""Holding a check against its schema. What makes no sense is refused, and what can never match is warned of."""
+"""Holding a check against its schema. What makes no sense, or can never match, is refused."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from foreman.checks.assertions import Check
-from foreman.checks.comparison import moment
+from foreman.checks.comparison import Comparison
 from foreman.checks.operands import FactOperand, facts_in
+from foreman.checks.operators import for_mentions
 from foreman.checks.path_types import CheckError, PathType
-from foreman.checks.text import caseless, readable_pattern
+from foreman.checks.scalars import moment
+from foreman.checks.text import composed, readable_pattern
 from foreman.files.errors import suggest
-from foreman.files.values import Json, brief, is_empty, is_number, kind, word
+from foreman.files.values import Json, brief, has_type, is_empty, is_number, kind, word
 from foreman.schemas.patterns import pattern_fault
 from foreman.schemas.schema import breaks_bounds
 from foreman.schemas.shape import Shape
@@ -23,6 +25,11 @@ _RULED_OUT_BY = {
     "len_gte": (("maxItems", operator.lt), ("maxLength", operator.lt), ("maxProperties", operator.lt)),
     "len_lte": (("minItems", operator.gt), ("minLength", operator.gt), ("minProperties", operator.gt)),
 }
+# The same, for the keywords that the operand lies beyond.
+_BEYOND = {
+    **dict.fromkeys(("lt", "lte"), (("maximum", operator.lt), ("exclusiveMaximum", operator.lt))),
+    **dict.fromkeys(("gt", "gte"), (("minimum", operator.gt), ("exclusiveMinimum", operator.gt))),
+}
 
 
 def vet(check: Check) -> None:
@@ -33,6 +40,8 @@ def vet(check: Check) -> None:
         _vet_exact(check)
     elif op.takes != "nothing" and not isinstance(check.operand, FactOperand):
         _VETS[op.takes](path_type, check.operand)
+    for why in _never_matches(check):
+        raise CheckError(f"{why} Mend the operand, or the schema.")
 
 
 def vet_operator(check: Check) -> None:
@@ -40,6 +49,8 @@ def vet_operator(check: Check) -> None:
     if op.reads and not path_type.allows(*op.reads):
         advice = " For a part of a text, use `mentions_any` or `mentions_none`." if op.takes == "item" else ""
         raise CheckError(f"the operator does not apply to this field, which is {path_type.type_words}.{advice}")
+    if op.is_length and check.path.ends_in == "each" and path_type.names:
+        raise CheckError("this would count the fields of each item. To count the items, name the list itself.")
 
 
 def _item_paths(check: Check) -> list[Json]:
@@ -88,7 +99,7 @@ def _vet_words(path_type: PathType, operand: Json) -> None:
             continue
         if not isinstance(text, str) or is_empty(text):
             raise CheckError(f"{brief(text)} is not text to look for. Put a number in quotes.")
-        if choices and not any(caseless(text) in caseless(word(choice)) for choice in choices):
+        if choices and not any(for_mentions(text) in for_mentions(word(choice)) for choice in choices):
             raise CheckError(f"no value of this field mentions {brief(text)}. {suggest(text, map(word, choices))}")
 
 
@@ -114,7 +125,7 @@ def _vet_pattern(_: PathType, operand: Json) -> None:
 _VETS = {"words": _vet_words, "bound": _vet_bound, "count": _vet_count, "pattern": _vet_pattern}
 
 
-def never_matches(check: Check) -> Iterator[str]:
+def _never_matches(check: Check) -> Iterator[str]:
     """Why the schema rules the operand out, so that the check always holds or never does."""
     if check.facts:
         return
@@ -123,28 +134,50 @@ def never_matches(check: Check) -> Iterator[str]:
         for value in values:
             yield from _impossible_value(path_type, value, whole=check.op.takes != "item")
     elif is_number(check.operand):
-        bounds = [_ruling_out(leaf, check) for leaf in check.path.path_type.leaves if leaf.types != ("null",)]
+        bounds = [_ruling_out(leaf, check) for leaf in _leaves_read(check)]
         if bounds and all(bounds):
             yield f"it can never hold, since the field has {bounds[0]}."
 
 
-def _ruling_out(leaf: Shape, check: Check) -> str | None:
-    for keyword, compare in _RULED_OUT_BY.get(check.op.name, ()):
-        if keyword in leaf.keywords and compare(leaf.keywords[keyword], check.operand):
+def past_every_value(check: Check) -> str | None:
+    """The keyword that a bound lies beyond, so that the check always holds, as 80 does for a share."""
+    if check.op.name not in _BEYOND or not is_number(check.operand):
+        return None
+    found = [_keyword_that(leaf, _BEYOND[check.op.name], check.operand) for leaf in _leaves_read(check)]
+    return found[0] if found and all(found) else None
+
+
+def _keyword_that(leaf: Shape, tests: Iterable[tuple[str, Callable[[Json, Json], Json]]], operand: Json) -> str | None:
+    for keyword, compare in tests:
+        if keyword in leaf.keywords and compare(leaf.keywords[keyword], operand):
             return f"`{keyword}: {leaf.keywords[keyword]}`"
+    return None
+
+
+def _leaves_read(check: Check) -> list[Shape]:
+    """The alternatives on which an operator with a number for its operand can hold at all."""
+    types = {"integer", "number"} if check.op.takes == "bound" else set(check.op.reads)
+    return [leaf for leaf in check.path.path_type.leaves if not leaf.types or types & set(leaf.types)]
+
+
+def _ruling_out(leaf: Shape, check: Check) -> str | None:
+    if keyword := _keyword_that(leaf, _RULED_OUT_BY.get(check.op.name, ()), check.operand):
+        return keyword
     return "no such value in its enum" if leaf.enum and not any(map(check.holds, leaf.enum)) else None
 
 
 def _impossible_value(path_type: PathType, value: Json, *, whole: bool) -> Iterator[str]:
     if value is None or path_type.choices:  # first, since an enum may have thousands of leaves
         return
-    if not (leaves := [leaf for leaf in path_type.leaves if leaf.types != ("null",)]):
+    if not (leaves := [leaf for leaf in path_type.leaves if not leaf.types or has_type(value, leaf.types)]):
         return
+    if isinstance(value, str) and Comparison(path_type.shapes).meaning(value).kind not in ("string", "unreadable"):
+        return  # the field may hold another spelling of it
     if isinstance(value, dict):
         lacking = [sorted(leaf.required - value.keys()) for leaf in leaves]
         if (whole or not value) and all(lacking):
             yield f"the field can never be {brief(value)}, which lacks the required {', '.join(lacking[0])}."
         for name, item in value.items():
             yield from _impossible_value(path_type.field(name), item, whole=whole)
-    elif all(broken := [breaks_bounds(leaf, value) for leaf in leaves]):
+    elif all(broken := [breaks_bounds(leaf, value) and breaks_bounds(leaf, composed(value)) for leaf in leaves]):
         yield f"the field can never be {brief(value)}: {broken[0]}."

@@ -6,7 +6,7 @@ from foreman.cli import shell
 from foreman.files.document import SUFFIXES, load
 from foreman.files.values import Json
 from foreman.report.explain import one_line
-from foreman.report.words import agreement, grounds, ruling
+from foreman.report.words import agreement, ruling
 from foreman.suite.contract import Contract
 from foreman.suite.project import Project
 
@@ -34,7 +34,7 @@ def gate(contract: str, record: str, answer: str, as_json: bool) -> int:
     if as_json:
         shell.print_json({"format": 1} | decision.to_json())
     else:
-        shell.print_escaped(one_line(f"{ruling(decision)}: {grounds(decision)} {agreement(decision)}"))
+        shell.print_escaped(one_line(f"{ruling(decision)}: {decision.because} {agreement(decision)}"))
         for rule, facts, fired in decision.steps:
             shell.print_escaped(one_line(f"{rule.effect} rule {rule.name} {'fired' if fired else 'did not fire'}"))
             shell.print_escaped(

@@ -57,7 +57,7 @@ def probe(
     search = Search(project.store, max_calls or 0)
     report = ProbeReport(search, len(probes), skipped)
     if not probes:
-        needs = "a passing scenario with free text in its record, or with a fact that a hold rule reads"
+        needs = "a passing scenario whose prompt sends free text, or a fact that a hold rule reads"
         raise ForemanError(" ".join([f"Nothing to probe: that needs {needs}.", *report.skipped_words]))
     if dry_run:
         show_plan(search.estimate(probes[:max_calls]), None, as_json)

@@ -1,6 +1,7 @@
 """One attempt at one live call: the real address and key go in here, and every secret comes out of the reply."""
 
 import base64
+import json
 import os
 import ssl
 from datetime import UTC, datetime
@@ -11,6 +12,7 @@ from foreman.apis.bodies import decode_response
 from foreman.apis.messages import Request
 from foreman.apis.model import Model
 from foreman.cassettes.calls import Call, Exchange
+from foreman.cassettes.extra_secrets import secrets_in, without_values
 from foreman.cassettes.fingerprints import file_digest, fingerprint, stored_settings
 from foreman.cassettes.secrets import Scrubber, header_secrets, private_values, public_url, url_credentials, url_names
 from foreman.clients.endpoints import ENDPOINTS
@@ -18,7 +20,7 @@ from foreman.clients.failures import ProviderError, classify
 from foreman.clients.prices import cost_usd
 from foreman.clients.sdks import PLACEHOLDER_PROJECT, build_request, require_sdk
 from foreman.clients.transport import Received, proxy_for
-from foreman.files.values import clip
+from foreman.files.values import clip, compact
 
 _SENT = ("accept", "content-type", "user-agent", "x-goog-api-client", "anthropic-version")
 _ACCOUNT_VARIABLES = ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")
@@ -42,6 +44,7 @@ class Attempt:
                 *url_credentials(real),
                 *url_credentials(proxy_for(model, self._real) or ""),
                 *private_values(model.extra, accounts=False),
+                *secrets_in(model.extra),
             ]
         )
         self._accounts = [
@@ -85,6 +88,12 @@ class Attempt:
         self._learn_accounts()
         return self._scrubber.message(text)
 
+    def _request_body(self) -> str:
+        body = self._built.content.decode()
+        if secrets := set(secrets_in(self._model.extra)):
+            body = compact(without_values(json.loads(body), secrets))
+        return self._scrubber.body(body)
+
     def finish(self, received: Received) -> Call:
         model, request, api = self._model, self._request, self._model.protocol
         credentials, accounts = header_secrets(received.headers.multi_items())
@@ -102,7 +111,7 @@ class Attempt:
         exchange = Exchange(
             api.name,
             str(self._built.url),
-            self._scrubber.body(self._built.content.decode()),
+            self._request_body(),
             text,
             round(received.latency_s, 3),
             cost_usd(str(self._real), self._endpoint.price_list, names, response.usage, response.cached)

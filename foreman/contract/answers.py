@@ -20,6 +20,7 @@ class ParsedAnswer(NamedTuple):
     violations: list[str]
     nulls_dropped: Json = None  # with the optional fields that the model wrote as null left out
     parsed: Any = None  # the instance, for a pydantic contract
+    revalidated: "ParsedAnswer | None" = None  # for an answer that came as an instance, what its data gives
 
 
 def unusable(reason: str, violation: str, answer: Json = None) -> ParsedAnswer:
@@ -41,6 +42,11 @@ class AnswerValidator:
         return replace(self, null_is_meant=True) if self.has_instances else self
 
     @property
+    def shape(self) -> Shape:
+        """What the paths of checks are held against."""
+        return self.schema.shape
+
+    @property
     def judged_shape(self) -> Shape | None:
         """A shape that every judged value has. None when the user's code may make it anything."""
         return self.schema.shape
@@ -49,6 +55,11 @@ class AnswerValidator:
     def code(self) -> str:
         """Whatever else than the schema decides what is judged: defaults and validators, or a world."""
         return ""
+
+    @property
+    def imported_code(self) -> dict[str, str]:
+        """By name, a digest of each of the project's modules and files that `code` could read."""
+        return {}
 
     @property
     def vocabulary(self) -> str | None:
@@ -69,11 +80,9 @@ class AnswerValidator:
         data = as_data(answer)
         if fault := not_json(data):
             return unusable("schema", f"the answer holds {fault}")
-        return self.with_rules(self.keeping_types(data, self.validate(as_json(data), record)), record)
-
-    def keeping_types(self, data: Json, parsed: ParsedAnswer) -> ParsedAnswer:
-        """With each Decimal's digits, which validation as JSON loses."""
-        return parsed if parsed.reason else parsed._replace(judged=restore_types(parsed.judged, data))
+        parsed = self.validate(as_json(data), record)
+        # Validation as JSON loses a Decimal's digits.
+        return self.with_rules(parsed._replace(judged=restore_types(parsed.judged, data)), record)
 
     def validate(self, answer: Json, record: Json) -> ParsedAnswer:
         nulls_dropped, nulls_filled, unmet = self.schema.null_forms(answer)

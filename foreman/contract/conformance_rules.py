@@ -40,7 +40,7 @@ def _as_asserted(fact: Fact) -> Fact:
         return fact
     if fact.operand and any(path.startswith("record.") for path in fact.operand.unknown):
         return fact
-    truth = check.holds_against(fact.value, fact.operand) if fact.operand else check.holds(fact.value)
+    truth = check.holds(fact.value, fact.operand)
     return fact._replace(truth=truth if truth is not None or fact.value is not None else False)
 
 

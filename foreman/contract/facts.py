@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from foreman.checks.assertions import Check
-from foreman.checks.comparison import may_have_fields
 from foreman.checks.operands import Resolved, Scope, is_usable
 from foreman.checks.paths import Indexes, Source, at_items
 from foreman.files.values import Json, Steps, brief
@@ -46,29 +45,25 @@ class Fact(NamedTuple):
 Reader: TypeAlias = Callable[[Check, Scope, Indexes], Fact]
 
 
+def truth_of(check: Check, value: Json, operand: Resolved | None = None) -> bool | None:
+    """A rule's check on a value that is there."""
+    if value is None:
+        return check.holds(None) if check.op.is_presence else None
+    if not is_usable(value, check.path.path_type.types):
+        return None
+    try:
+        return check.holds(value, operand, in_a_rule=True)
+    except (RecursionError, TypeError, ValueError):  # a program's own data may be cyclic, or not be JSON
+        return None
+
+
 def read_fact(check: Check, scope: Scope, indexes: Indexes = ()) -> Fact:
     operand = scope.resolve(check.operand, indexes) if check.facts else None
     found = scope.find(check.path.source, at_items(check.path.steps or (), indexes))
     if not found:
         return Fact(check, False, None, None, indexes, operand)
-    return Fact(check, True, found[0], truth_of(check, found[0], operand), indexes, operand)
-
-
-def truth_of(check: Check, value: Json, operand: Resolved | None = None) -> bool | None:
-    """A rule's check on a value that is there."""
-    if value is None:
-        return check.op.holds(None, None) if check.op.is_presence else None
-    if not is_usable(value, check.path.path_type.types):
-        return None
-    try:
-        truth = check.holds_against(value, operand) if operand else check.holds(value)
-        lacks_item = check.op.takes == "item" and truth is (check.op.name == "not_contains")
-        wanted = operand.value if operand else check.operand
-        if lacks_item and isinstance(wanted, dict) and any(may_have_fields(item, wanted) for item in value):
-            return None
-    except (RecursionError, ValueError):  # a program's own data may be cyclic, or not be Unicode
-        return None
-    return truth
+    value = scope.indexed(found[0]) if check.op.takes == "item" and check.lists else found[0]
+    return Fact(check, True, found[0], truth_of(check, value, operand), indexes, operand)
 
 
 def some_item(checks: Sequence[Check], scope: Scope, read: Reader = read_fact) -> list[Fact]:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, NoReturn, TypeAlias
 
 from foreman.checks.assertions import Check
 from foreman.checks.operands import Scope
 from foreman.checks.paths import Path
-from foreman.contract.answers import AnswerValidator
+from foreman.contract.answers import AnswerValidator, ParsedAnswer, unusable
 from foreman.contract.facts import Fact, every_item, some_item
 from foreman.contract.python_values import as_data, as_json
+from foreman.files.errors import ForemanError
 from foreman.files.values import Json, not_json
 from foreman.schemas.schema import Schema
 
@@ -44,6 +45,10 @@ class Step(NamedTuple):
     fired: bool
 
 
+class DecisionTruthError(ForemanError, TypeError):
+    """`if gate.decide(…):` would otherwise let a hold through."""
+
+
 @dataclass(frozen=True)
 class Decision:
     decision: Effect
@@ -52,6 +57,9 @@ class Decision:
     agrees: bool | None  # whether the model recommended the same; None when it recommended nothing
     steps: tuple[Step, ...]
     violations: tuple[str, ...] = ()  # of the record or the answer, where these are why it holds
+
+    def __bool__(self) -> NoReturn:
+        raise DecisionTruthError("A Decision is neither true nor false. Test `decision.released` or `decision.held`.")
 
     @property
     def held(self) -> bool:
@@ -93,22 +101,24 @@ class Gate:
     def rules(self) -> tuple[Rule, ...]:
         return self.holds + self.releases
 
-    def conform(self, answer: Json, record: Json = None) -> tuple[Json, list[str]]:
-        """The answer as the rules read it, and how it breaks the contract."""
-        parsed = self.answers.read_python(answer, record)
-        return parsed.judged, parsed.violations
-
     def decide(self, record: Json, answer: Json) -> Decision:
         """Hold or release. `answer` is None when there is none.
 
         Either may be, or hold, pydantic instances, dataclasses, Decimals and dates.
         """
         record = as_data(record)
-        answer, violations = (None, ["there is no answer"]) if answer is None else self.conform(answer, record)
-        return self.decide_conformed(record, answer, violations)
+        if answer is None:
+            return self.decide_parsed(record, unusable("missing", "there is no answer"))
+        return self.decide_parsed(record, self.answers.read_python(answer, record))
 
-    def decide_conformed(self, record: Json, answer: Json, violations: list[str]) -> Decision:
-        """`decide`, for a caller that has already held the answer against the contract."""
+    def decide_parsed(self, record: Json, parsed: ParsedAnswer) -> Decision:
+        """`decide`, for an answer that has been held against the contract. An instance and its data must both pass."""
+        decision = self._decide(record, parsed.judged, parsed.violations)
+        if decision.released and parsed.revalidated:
+            return self.decide_parsed(record, parsed.revalidated)
+        return decision
+
+    def _decide(self, record: Json, answer: Json, violations: list[str]) -> Decision:
         steps: list[Step] = []
         scope = Scope(record, answer, conforms=not violations)
 
@@ -124,13 +134,16 @@ class Gate:
             return Decision(effect, rule, because, self._agrees(effect, answer), tuple(steps), tuple(faults))
 
         if rule := first_to_fire(self.holds):
-            return decided("hold", rule.name, rule.because)
+            unknown = list(dict.fromkeys(path for fact in steps[-1].facts for path in fact.unknown))
+            if violations and any(path.startswith("answer") for path in unknown):
+                return decided("hold", rule.name, _no_answer(answer), violations)
+            return decided("hold", rule.name, _doubt(unknown) if unknown else rule.because)
         if fault := not_json(record):
             return decided("hold", None, "The record is not JSON data.", [f"the record holds {fault}"])
         if broken := self.record_schema.strict_violations(as_json(record)):
             return decided("hold", None, "The record breaks x-record.", map(str, broken))
         if violations:
-            return decided("hold", None, "The answer is missing or off-contract.", violations)
+            return decided("hold", None, _no_answer(answer), violations)
         if rule := first_to_fire(self.releases):
             return decided("release", rule.name, rule.because)
         return decided("hold", None, "No release rule fired, and the Gate holds unless one does.")
@@ -138,3 +151,12 @@ class Gate:
     def _agrees(self, effect: Effect, answer: Json) -> bool | None:
         found = self.recommendation.find(answer) if self.recommendation else []
         return found[0] == (effect == "hold") if found and isinstance(found[0], bool) else None
+
+
+def _no_answer(answer: Json) -> str:
+    return "No answer came that could be used." if answer is None else "The answer is off-contract."
+
+
+def _doubt(paths: list[str]) -> str:
+    """A rule that fired on doubt does not get to state its reason as fact."""
+    return f"{' and '.join(paths)} {'is' if len(paths) == 1 else 'are'} unknown, and doubt holds."

@@ -2,6 +2,7 @@
 
 import re
 import traceback
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,30 +11,21 @@ from typing import Any, ClassVar, get_origin
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
+from foreman.checks.scalars import DecimalNumber, as_decimal
 from foreman.contract.answers import AnswerValidator, ParsedAnswer, conforming, restore_types, unusable
-from foreman.contract.code_text import code_text
-from foreman.contract.python_values import Aliases, as_data, as_json, core_nodes, is_instance
+from foreman.contract.code_text import module_texts
+from foreman.contract.project_modules import ProjectModules, StrangerError, is_library
+from foreman.contract.pydantic_code import beyond_the_schema, may_change_a_value, runs_own_code
+from foreman.contract.pydantic_schemas import AfterValidation, BeforeValidators, ForPaths
+from foreman.contract.python_values import Aliases, as_data, as_json, is_instance
 from foreman.contract.user_code import describe, user_frames
 from foreman.files.document import Document
 from foreman.files.errors import ForemanError
-from foreman.files.values import Json, compact, has_type, not_json
+from foreman.files.values import Json, compact, not_json
 from foreman.schemas.schema import Schema, Violation
 from foreman.schemas.shape import Shape
 
 _PYDANTIC_DECIDES = ("format", "pattern")
-_REWRITING = (
-    "post_init",
-    "custom_init",
-    "strip_whitespace",
-    "to_lower",
-    "to_upper",
-    "missing",
-    "json_schema_input_schema",
-)
-_REWRITING_CONFIG = ("str_strip_whitespace", "str_to_lower", "str_to_upper")
-_TEXT_SETTINGS = ("strip_whitespace", "to_lower", "to_upper", *_REWRITING_CONFIG)
-_AFTER_INIT = ("model_post_init", "__post_init__")
-_EMPTY_FACTORIES = (list, dict, set, tuple, frozenset)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,71 +33,93 @@ class PydanticAnswers(AnswerValidator):
     model: Any
     adapter: TypeAdapter[Any]
     context: bool = False  # the record is the validation context
+    modules: ProjectModules | None = None  # where a contract's file names the type
     has_instances: ClassVar[bool] = True
 
     @cached_property
     def _aliases(self) -> Aliases:
         return Aliases(self.adapter.core_schema)
 
-    @cached_property
-    def _judged_schema(self) -> Schema | None:
-        if any(map(_may_change_a_value, core_nodes(self.adapter.core_schema))):
-            return None
-        schema = self.adapter.json_schema(schema_generator=_AfterValidation)
+    def _schema_by(self, generator: type[GenerateJsonSchema]) -> Schema:
+        schema = self.adapter.json_schema(schema_generator=generator)
         return Schema(schema, Document(type_name(self.model), schema).root, unchecked=_PYDANTIC_DECIDES)
 
-    @property
-    def judged_shape(self) -> Shape | None:
-        return self._judged_schema.shape if self._judged_schema else None
+    @cached_property
+    def _mendable(self) -> Schema:
+        return self._schema_by(BeforeValidators)
 
-    @property
+    @cached_property
+    def shape(self) -> Shape:
+        return self._schema_by(ForPaths).shape
+
+    @cached_property
+    def judged_shape(self) -> Shape | None:
+        return None if may_change_a_value(self.adapter.core_schema) else self._schema_by(AfterValidation).shape
+
+    @cached_property
     def code(self) -> str:
-        nodes = list(core_nodes(self.adapter.core_schema))
-        defaults = [repr(as_data(node["default"], self._aliases)) for node in nodes if "default" in node]
-        functions = [node["function"] for node in nodes if node["type"].startswith("function-")]
-        callables = [
-            *(each["function"] if isinstance(each, dict) else each for each in functions),
-            *(node["default_factory"] for node in nodes if "default_factory" in node),
-            *(getattr(node["cls"], name, None) for node in nodes if node.get("post_init") for name in _AFTER_INIT),
-            *(node["cls"].__init__ for node in nodes if node.get("custom_init")),
-        ]
-        settings = [
-            repr([node.get(key) or node.get("config", {}).get(key) for key in _TEXT_SETTINGS]) for node in nodes
-        ]
-        sources = code_text(list(filter(None, callables)), [node["cls"] for node in nodes if "cls" in node])
-        return "\n".join([*defaults, *sources, *sorted(set(settings))])
+        return f"pydantic, context={self.context}\n{beyond_the_schema(self.adapter.core_schema)}"
+
+    @cached_property
+    def imported_code(self) -> dict[str, str]:
+        return dict(module_texts(self.modules)) if self.modules and runs_own_code(self.adapter.core_schema) else {}
 
     def validate(self, answer: Json, record: Json) -> ParsedAnswer:
+        """The schema comes first, as it rules out any coercion of JSON's types."""
         nulls_dropped, nulls_filled, _ = self.schema.null_forms(answer, null_is_meant=self.null_is_meant)
-        if found := self.schema.violations(nulls_dropped):  # which rules out any coercion of JSON's types
-            return conforming(answer, nulls_filled, found, nulls_dropped)
-        try:
-            instance = self.adapter.validate_json(
-                compact(nulls_dropped), context=deepcopy(record) if self.context else None
-            )
-        except ValidationError as error:
-            found = [Violation(fault["loc"], fault["msg"]) for fault in error.errors()]
-            return conforming(answer, nulls_filled, found, nulls_dropped)
-        except (Exception, SystemExit) as error:  # the user's own code, which may raise anything
-            return unusable("validator", self._crash(error), answer)
-        return self._judge(instance)._replace(answer=answer, nulls_dropped=nulls_dropped)
-
-    def keeping_types(self, data: Json, parsed: ParsedAnswer) -> ParsedAnswer:
+        as_written = conforming(answer, nulls_filled, self.schema.violations(nulls_dropped), nulls_dropped)
+        if as_written.reason and self._mendable.violations(nulls_dropped):
+            return as_written
+        parsed = self._validated(as_written, record)
+        if as_written.reason and (parsed.reason or not self._is_mended(parsed.parsed)):
+            return as_written
         return parsed
 
+    def _validated(self, written: ParsedAnswer, record: Json) -> ParsedAnswer:
+        context = deepcopy(record) if self.context else None
+        try:
+            with self._running_own_code():
+                parsed = self._judge(self.adapter.validate_json(compact(written.nulls_dropped), context=context))
+        except ValidationError as error:
+            found = [Violation(fault["loc"], fault["msg"]) for fault in error.errors()]
+            return conforming(written.answer, written.judged, found, written.nulls_dropped)
+        except (Exception, SystemExit) as error:  # the user's own code, which may raise anything
+            return unusable("validator", self._crash(error), written.answer)
+        return parsed._replace(answer=written.answer, nulls_dropped=written.nulls_dropped)
+
+    def _is_mended(self, instance: Any) -> bool:
+        """Whether validators have brought a value within the schema."""
+        return not self.schema.violations(
+            self.schema.null_forms(as_json(as_data(instance, self._aliases))).nulls_dropped
+        )
+
+    def _running_own_code(self) -> AbstractContextManager[None]:
+        return self.modules.importable() if self.modules else nullcontext()
+
     def read_python(self, answer: Any, record: Json = None) -> ParsedAnswer:
-        """An instance has been validated once. A second time could change it again."""
+        """An instance may have been built or changed without validation, so its data is validated again.
+
+        What is judged is still the instance as it stands, since a second validation could change a value once more.
+        """
         members = answer if isinstance(answer, list) and answer else [answer]
-        classes = tuple(self._aliases.by_class)
-        if not all(is_instance(member) and isinstance(member, classes) for member in members):
-            return super().read_python(answer, record)
-        parsed = self._judge(answer)
-        if not parsed.reason and (found := self._misfits(parsed.answer)):
-            return conforming(parsed.answer, parsed.judged, found, parsed.answer)
-        return self.with_rules(parsed, record)
+        is_own = all(is_instance(each) and isinstance(each, tuple(self._aliases.by_class)) for each in members)
+        data = as_data(answer, self._aliases if is_own else None)
+        if fault := not_json(data):
+            return unusable("schema", f"the answer holds {fault}")
+        revalidated = self.read_json(_with_all_digits(data), record)
+        if not is_own:
+            return revalidated
+        try:
+            with self._running_own_code():
+                parsed = self.with_rules(self._judge(answer), record)._replace(revalidated=revalidated)
+        except Exception as error:  # a computed field is the user's own code
+            return unusable("validator", self._crash(error), as_json(data))
+        if revalidated.reason:
+            return parsed._replace(reason=revalidated.reason, violations=revalidated.violations, parsed=None)
+        return parsed
 
     def _judge(self, instance: Any) -> ParsedAnswer:
-        data = as_data(instance, self._aliases)
+        data = as_data(instance, self._aliases, "with computed fields")
         if fault := not_json(data):
             return unusable("schema", f"the validated answer holds {fault}")
         plain = as_json(data)
@@ -114,16 +128,11 @@ class PydanticAnswers(AnswerValidator):
         parsed = conforming(plain, restore_types(nulls_filled, data), conditions, plain)
         return parsed if parsed.reason else parsed._replace(parsed=instance)
 
-    def _misfits(self, data: Json) -> list[Violation]:
-        """An instance may be of a nested class, or have been built or changed without validation."""
-        if self._judged_schema:
-            return self._judged_schema.violations(data)
-        fits = _has_required_fields(self.schema.shape, data)
-        return [] if fits else [Violation((), f"this is not an instance of {type_name(self.model)}")]
-
     def _crash(self, error: BaseException) -> str:
+        if isinstance(error, StrangerError):
+            return f"The validators of {type_name(self.model)} cannot be trusted: {error}"
         entered = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
-        own = (code for code in entered[1:] if "pydantic" not in re.split(r"[\\/]", code.co_filename)[-3:-1])
+        own = (code for code in entered[1:] if not is_library(code.co_filename))
         name = next((code.co_qualname.rpartition("<locals>.")[2] for code in own), type_name(self.model))
         place = "".join(f" at {frame.partition(' in ')[0]}" for frame in user_frames(error)[-1:])
         reads_context = any("context" in code.co_names for code in entered[1:]) and not self.context
@@ -131,7 +140,7 @@ class PydanticAnswers(AnswerValidator):
         return f"The validator {name} crashed{place} ({describe(error)}). {advice}"
 
 
-def pydantic_answers(model: Any, *, context: bool = False) -> PydanticAnswers:
+def pydantic_answers(model: Any, *, context: bool = False, modules: ProjectModules | None = None) -> PydanticAnswers:
     """For anything that TypeAdapter takes."""
     name = type_name(model)
     if not (
@@ -145,7 +154,7 @@ def pydantic_answers(model: Any, *, context: bool = False) -> PydanticAnswers:
         cause = str(error).partition("\n")[0].rstrip(".")
         raise ForemanError(f"{name} has no JSON Schema: {cause}. Use types that JSON can hold.") from None
     location = Document(f"{model.__module__}:{model.__qualname__}" if isinstance(model, type) else name, schema).root
-    return PydanticAnswers(Schema(schema, location, unchecked=_PYDANTIC_DECIDES), model, adapter, context)
+    return PydanticAnswers(Schema(schema, location, unchecked=_PYDANTIC_DECIDES), model, adapter, context, modules)
 
 
 def type_name(model: Any) -> str:
@@ -156,36 +165,11 @@ def type_name(model: Any) -> str:
     )
 
 
-def _may_change_a_value(node: dict[str, Any]) -> bool:
-    return (
-        node["type"].startswith("function-")
-        or any(node.get(key) for key in _REWRITING)
-        or any(node.get("config", {}).get(key) for key in _REWRITING_CONFIG)
-        or node.get("default_factory", list) not in _EMPTY_FACTORIES
-        or node.get("on_error", "raise") != "raise"
-    )
-
-
-def _has_required_fields(shape: Shape, data: Json) -> bool:
-    leaves = [leaf for leaf in shape.leaves if has_type(data, leaf.types)]
+def _with_all_digits(data: Json) -> Json:
+    """JSON, in which a Decimal that a float would round is text."""
+    if isinstance(data, dict):
+        return {key: _with_all_digits(item) for key, item in data.items()}
     if isinstance(data, list):
-        return any(all(_has_required_fields(leaf.items, item) for item in data if leaf.items) for leaf in leaves)
-    return any(not isinstance(data, dict) or leaf.fields.keys() <= data.keys() for leaf in leaves)
-
-
-class _AfterValidation(GenerateJsonSchema):
-    """The schema of a validated instance: every default is filled, and a Decimal is a number."""
-
-    def field_is_required(self, field: Any, total: bool) -> bool:
-        return field["schema"]["type"] == "default" or super().field_is_required(field, total)
-
-    def decimal_schema(self, schema: Any) -> Json:
-        return {"type": "number"}
-
-    def default_schema(self, schema: Any) -> Json:
-        """A default is not validated, so it may lie outside its field's type."""
-        inner = self.generate_inner(schema["schema"])
-        default = as_json(as_data(schema.get("default"), Aliases()))
-        if "default" not in schema or not_json(default) or (default is None and schema["schema"]["type"] == "nullable"):
-            return inner
-        return {"anyOf": [inner, {"const": default}]}
+        return list(map(_with_all_digits, data))
+    is_rounded = isinstance(data, DecimalNumber) and as_decimal(float(data)) != data.exact
+    return str(data.exact) if is_rounded else as_json(data)

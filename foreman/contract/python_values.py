@@ -7,15 +7,16 @@ import dataclasses
 import datetime
 import enum
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
-from foreman.checks.comparison import DateTimeText, DecimalNumber
+from foreman.checks.scalars import DecimalNumber
 from foreman.files import limits
 from foreman.files.values import Json, inline
 
-_PLAIN = (str, int, float, bool, type(None), DecimalNumber, DateTimeText)
+_PLAIN = (str, int, float, bool, type(None), DecimalNumber)
 
 
 class Aliases:
@@ -46,7 +47,7 @@ def core_nodes(schema: Any) -> Iterator[dict[str, Any]]:
         if is_node := isinstance(schema.get("type"), str):
             yield schema
         for key, value in schema.items():
-            if not is_node or key not in ("metadata", "serialization", "default", "computed_fields", "expected"):
+            if not is_node or key not in ("metadata", "serialization", "default", "expected"):
                 yield from core_nodes(value)
     elif isinstance(schema, list | tuple):
         for item in schema:
@@ -76,51 +77,69 @@ def is_instance(value: Any) -> bool:
     return is_model(value) or (dataclasses.is_dataclass(value) and not isinstance(value, type))
 
 
-def as_data(value: Any, aliases: Aliases | None = None) -> Json:
+Reading: TypeAlias = Literal["fields", "with computed fields", "less what pydantic hides"]
+
+
+def as_data(value: Any, aliases: Aliases | None = None, reading: Reading = "fields") -> Json:
     """What cannot be turned into data is left as it is, for `not_json` to name."""
     try:
-        return _data(value, aliases or Aliases(), 0, validated=aliases is not None)
+        return _data(value, aliases or Aliases(), reading, 0, validated=aliases is not None)
     except RecursionError:
         return value
 
 
-def _data(value: Any, aliases: Aliases, depth: int, validated: bool) -> Json:
+def _data(value: Any, aliases: Aliases, reading: Reading, depth: int, validated: bool) -> Json:
     if type(value) in _PLAIN:
         return value
     if depth > limits.NESTING:
         raise RecursionError
 
     def inner(item: Any) -> Json:
-        return _data(item, aliases, depth + 1, validated or is_instance(value))
+        return _data(item, aliases, reading, depth + 1, validated or is_instance(value))
+
+    def is_kept(item: Any) -> bool:
+        return reading != "less what pydantic hides" or not _is_secret(item)
 
     if isinstance(value, enum.Enum):
         return inner(value.value)
     if isinstance(value, Decimal):
         return DecimalNumber(value)
     if isinstance(value, datetime.datetime):
-        return DateTimeText(value.isoformat().replace("+00:00", "Z"))
+        return value.isoformat().replace("+00:00", "Z")
     if isinstance(value, datetime.date):
         return value.isoformat()
     if is_model(value) and value.__pydantic_root_model__:
-        return inner(value.root)
+        return inner(value.root) if is_kept(value.root) else None
     if is_instance(value):
-        names = aliases.of_class(type(value))
-        return {names.get(name, name): inner(item) for name, item in _attributes(value).items()}
+        names, members = aliases.of_class(type(value)), _attributes(value, reading)
+        return {names.get(name, name): inner(item) for name, item in members.items() if is_kept(item)}
     if isinstance(value, Mapping):
         names = aliases.of_mapping(value)
-        return {_key(names.get(key, key), validated): inner(item) for key, item in value.items()}
-    if isinstance(value, list) or (validated and isinstance(value, tuple)):
-        return [inner(item) for item in value]
+        return {_key(names.get(key, key), validated): inner(item) for key, item in value.items() if is_kept(item)}
+    if isinstance(value, list) or (validated and isinstance(value, tuple | deque)):
+        return [inner(item) for item in value if is_kept(item)]
     if validated and isinstance(value, set | frozenset):
-        return sorted(map(inner, value), key=inline)
+        return sorted((inner(item) for item in value if is_kept(item)), key=inline)
     return _by_pydantic(value) if validated else value
 
 
-def _attributes(instance: Any) -> dict[str, Any]:
-    if not is_model(instance):
-        return {field.name: getattr(instance, field.name, None) for field in dataclasses.fields(instance)}
-    declared = {name: getattr(instance, name, None) for name in type(instance).model_fields}
-    return declared | {name: item for name, item in (instance.model_extra or {}).items() if name not in declared}
+def _attributes(instance: Any, reading: Reading) -> dict[str, Any]:
+    cls = type(instance)
+    names = list(cls.model_fields) if is_model(instance) else [field.name for field in dataclasses.fields(instance)]
+    if reading == "less what pydantic hides":
+        excluded = {name for name, field in getattr(cls, "__pydantic_fields__", {}).items() if field.exclude}
+        names = [name for name in names if name not in excluded]
+    members = {name: getattr(instance, name, None) for name in names}
+    if is_model(instance):
+        members |= {name: item for name, item in (instance.model_extra or {}).items() if name not in cls.model_fields}
+    if reading == "with computed fields" and hasattr(cls, "__pydantic_decorators__"):
+        computed = cls.__pydantic_decorators__.computed_fields
+        members |= {each.info.alias or name: getattr(instance, name) for name, each in computed.items()}
+    return members
+
+
+def _is_secret(value: Any) -> bool:
+    return hasattr(value, "get_secret_value")
 
 
 def _key(key: Any, validated: bool) -> Any:
@@ -134,7 +153,7 @@ def _by_pydantic(value: Any) -> Json:
     """UUIDs, URLs, durations and the rest, as pydantic writes them."""
     from pydantic_core import to_jsonable_python
 
-    if hasattr(value, "get_secret_value"):
+    if _is_secret(value):
         value = value.get_secret_value()
     return to_jsonable_python(
         value, fallback=str, inf_nan_mode="constants", bytes_mode="base64" if _is_binary(value) else "utf8"
@@ -151,6 +170,4 @@ def as_json(value: Json) -> Json:
         return {key: as_json(item) for key, item in value.items()}
     if type(value) is list:
         return [as_json(item) for item in value]
-    return (
-        float(value) if type(value) is DecimalNumber else str.__str__(value) if type(value) is DateTimeText else value
-    )
+    return float(value) if type(value) is DecimalNumber else value

@@ -1,16 +1,11 @@
 """Importing the user's own code, and saying where in it something went wrong."""
 
-import contextlib
-import os
-import sys
-from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from foreman.contract.project_modules import ProjectModules, StrangerError, is_library
 from foreman.files.errors import ForemanError, suggest
-
-_OWN_FOLDER = os.path.join(Path(__file__).parent.parent, "")
 
 
 def is_reference(text: object) -> bool:
@@ -18,27 +13,14 @@ def is_reference(text: object) -> bool:
     return bool(name) and all(part.isidentifier() for part in (*module.split("."), *name.split(".")))
 
 
-def import_folders(root: str | Path) -> list[str]:
-    return [str(root), os.path.join(root, "src")]
-
-
-@contextlib.contextmanager
-def _searching(root: Path) -> Iterator[None]:
-    folders = [folder for folder in import_folders(root) if folder not in sys.path]
-    sys.path[:0] = folders
-    try:
-        yield
-    finally:
-        for folder in folders:
-            sys.path.remove(folder)
-
-
 def import_object(reference: str, root: Path) -> Any:
     """What `package.module:name` names, looked for in the project before the environment."""
     module_name, _, name = reference.partition(":")
     try:
-        with _searching(root):
+        with ProjectModules(root, module_name).importable():
             found: Any = import_module(module_name)
+    except StrangerError:
+        raise
     except (Exception, SystemExit) as error:  # the user's own code, which may raise anything
         is_absent = isinstance(error, ModuleNotFoundError)
         advice = "Install Foreman in the environment where it can be imported." if is_absent else "Mend it."
@@ -58,11 +40,9 @@ def describe(error: BaseException) -> str:
 
 def user_frames(error: BaseException, root: Path | None = None) -> list[str]:
     """Where an exception passed through the user's code, outermost first, with no path of this machine."""
-    import sysconfig
     import traceback
 
-    libraries = (_OWN_FOLDER, "<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(libraries)]
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not is_library(frame.filename)]
     return [f"{_shown(frame.filename, root)}:{frame.lineno} in {frame.name}" for frame in frames]
 
 

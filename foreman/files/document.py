@@ -66,6 +66,9 @@ class SourceLocation(NamedTuple):
         return InvalidFileError([self.problem(message)])
 
 
+NOWHERE = Document("", None).root  # for a schema that Foreman makes itself
+
+
 def load(
     path: str | os.PathLike[str],
     name: str,
@@ -74,6 +77,7 @@ def load(
     limit: int = limits.FILE_BYTES,
     syntax: str | None = None,
     cache: Cache | None = None,
+    by_pyyaml: bool = False,
 ) -> Document:
     """Read a YAML, JSON or TOML file. Given `problems`, faults that leave it readable go there and do not raise."""
     content = read_bytes(path, name, limit)
@@ -88,7 +92,7 @@ def load(
 
     found = [] if problems is None else problems
     before = len(found)
-    data, suspect = parse_yaml(text, name, found)
+    data, suspect = parse_yaml(text, name, found, by_pyyaml=by_pyyaml)
     if problems is None:
         raise_any(found)
     if cache and cache.is_open and len(found) == before:

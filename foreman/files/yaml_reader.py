@@ -1,12 +1,12 @@
 """YAML by the 1.2 core rules, built straight from libyaml's events.
 
 PyYAML's own loaders follow YAML 1.1, where `no` is false and `21:00` is 1260. They also let a repeated key win
-silently, and expand aliases without bound.
+silently, and expand aliases without bound. libyaml's scanner follows 1.1 too, where three more characters end a line.
 """
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import yaml
@@ -30,18 +30,36 @@ NUMBER = re.compile(
 )
 _CORE = "tag:yaml.org,2002:"
 _TAG_TYPES = {"int": "integer", "float": "number", "bool": "boolean", "null": "null", "map": "object", "seq": "array"}
+OLD_BREAKS = "\x85\u2028\u2029"
+_STAND_INS = "\ufdd0\ufdd1\ufdd2"  # Unicode keeps these for a program's own use
+_NUMBER_SIGN = re.compile(" #[0-9]")  # as in "order #4521", where it starts a comment
 CURLY = "“”„‘’"
 _CURLY_ADVICE = "Use straight quotes; if the curly ones belong to the text, put straight ones around them."
 
 
-def parse_yaml(text: str, name: str, problems: list[Problem]) -> tuple[Json, bool]:
+def _events(text: str) -> Callable[[], Any]:
+    """The scanner is given stand-ins for the characters that it would take for line breaks."""
+    if text.isascii() or not any(character in text for character in OLD_BREAKS):
+        return _Parser(text).get_event  # type: ignore[no-any-return]
+    next_event = _Parser(text.translate(str.maketrans(OLD_BREAKS, _STAND_INS))).get_event
+
+    def restored() -> Any:
+        if type(event := next_event()) is ScalarEvent:
+            event.value = event.value.translate(str.maketrans(_STAND_INS, OLD_BREAKS))
+        return event
+
+    return restored
+
+
+def parse_yaml(text: str, name: str, problems: list[Problem], *, by_pyyaml: bool = False) -> tuple[Json, bool]:
     """The one document in `text`, and whether it is worth a search for misreadings.
 
-    Faults that leave the rest readable are added to `problems`.
+    Faults that leave the rest readable are added to `problems`. A text that was written `by_pyyaml` is scanned as
+    PyYAML meant it.
     """
     try:
-        builder = _Builder(text, name, problems)
-        return builder.document(), builder.suspect
+        builder = _Builder(_Parser(text).get_event if by_pyyaml else _events(text), name, problems)
+        return builder.document(), builder.suspect or (not by_pyyaml and bool(_NUMBER_SIGN.search(text)))
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, name) from None
     except yaml.reader.ReaderError:
@@ -52,8 +70,8 @@ def parse_yaml(text: str, name: str, problems: list[Problem]) -> tuple[Json, boo
 
 
 class _Builder:
-    def __init__(self, text: str, name: str, problems: list[Problem]) -> None:
-        self.next = _Parser(text).get_event
+    def __init__(self, next_event: Callable[[], Any], name: str, problems: list[Problem]) -> None:
+        self.next = next_event
         self.name = name
         self.problems = problems
         self.anchors: dict[str, Json] = {}
@@ -200,6 +218,9 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> InvalidF
     line = lines[number]
     if "nesting depth" in str(error.problem):
         message = limits.TOO_DEEP
+    elif "Unicode character escape" in str(error.problem):
+        advice = "Type the character itself, or write one escape of eight digits, such as \\U0001F600."
+        message = f"has an escape for half of a surrogate pair, which YAML does not take. {advice}"
     elif re.match(r"[ -]*\t", line):
         message = "is indented with a tab. YAML takes spaces only."
     elif re.search(f"[:\\[,-] *[{CURLY}]", line):
@@ -222,7 +243,7 @@ def yaml_lines(text: str) -> Iterator[tuple[Steps, int]]:
 
 def yaml_members(text: str) -> Iterator[tuple[Steps, Any, Any]]:
     """Every member of a mapping or a list in a parsed text: its place, and its key's and value's events."""
-    next_event = _Parser(text).get_event
+    next_event = _events(text)
 
     def walk(event: Any, at: Steps) -> Iterator[tuple[Steps, Any, Any]]:
         if type(event) is MappingStartEvent:

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from foreman.files.values import Json
-from foreman.files.yaml_reader import CURLY, NUMBER
+from foreman.files.yaml_reader import CURLY, NUMBER, OLD_BREAKS
 
 
 def dump_yaml(data: Json) -> str:
@@ -22,4 +22,11 @@ def _dumper() -> Any:
     # Text is quoted if a resolver would claim it: 1.2's numbers, and what the reader takes for curly quoting.
     dumper.add_implicit_resolver("tag:yaml.org,2002:float", NUMBER, list("0123456789-+."))
     dumper.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(f"[{CURLY}]"), list(CURLY))
+    dumper.add_representer(str, _text)
     return dumper
+
+
+def _text(dumper: Any, text: str) -> Any:
+    """In double quotes, what only YAML 1.1 takes for a line break is escaped."""
+    style = '"' if any(character in text for character in OLD_BREAKS) else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)

@@ -128,9 +128,7 @@ class Session:
         building.world = world_after(self.world, step)
         building.occupancy = int(step.get("set_occupancy", building.occupancy))
         start = building.minutes
-        end = start + (
-            (to_minutes(step["to_time"]) - start) % DAY if "to_time" in step else int(step.get("minutes", 0))
-        )
+        end = start + minutes_taken(step, start)
         fired = []
         for minute, automation in self._due(start, end):
             building.minutes = minute
@@ -158,6 +156,10 @@ class Session:
     def _fire(self, automation: Automation, cause: str) -> Firing:
         run = execute(automation.flow, self.building, automation.input)
         return Firing(automation.ref, self.number(run), run, self.building.minutes, cause)
+
+
+def minutes_taken(step: dict[str, Json], now: int) -> int:
+    return (to_minutes(step["to_time"]) - now) % DAY if "to_time" in step else int(step.get("minutes", 0))
 
 
 def world_after(world: World, step: dict[str, Json]) -> World:

@@ -11,6 +11,7 @@ from foreman.judging.judgements import Judgement, result_for, with_known_failure
 from foreman.judging.results import DatasetResult, Requirement, RowResult, Status
 from foreman.judging.rows import judge_rows
 from foreman.judging.statistics import classification, wilson
+from foreman.suite.known_failures import Failure
 from foreman.suite.scenario import Dataset
 from foreman.suite.selection import Job
 
@@ -89,11 +90,13 @@ def _verdict(
         found = f"The Gate released {rows_released} that must be held, and {int(unmet[0].bound)} may be."
         return "fail", None, f"{found} {tally}"
     if not passed and not unmet:
-        return with_known_failure(job, ("fail", None, f"{tally} Whatever is required, some must."), {"pass_rate"})
+        return with_known_failure(
+            job, ("fail", None, f"{tally} Whatever is required, some must."), {Failure("pass_rate")}, 0
+        )
     misses = "".join(f" {each.name} is {each.value:.4g}, and must be at least {each.bound:g}." for each in unmet[:5])
     verdict: tuple[Status, None, str] = (
         "fail" if unmet else "pass",
         None,
         tally + (misses or " Every requirement is met."),
     )
-    return with_known_failure(job, verdict, {each.name for each in unmet})
+    return with_known_failure(job, verdict, {Failure(each.name) for each in unmet}, passed)

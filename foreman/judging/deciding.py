@@ -20,7 +20,7 @@ def deciding(verdict: Verdict) -> dict[str, Json]:
         cases = zip(step.cases, verdict.simulations, strict=True)
         calls = {f"calls in {case.name}": simulation.evidence["calls"] for case, simulation in cases}
         return {"trigger": without_nulls(output.judged.get("trigger"))} | calls
-    shape = step.contract.answers.schema.shape
+    shape = step.contract.answers.shape
     found: dict[Steps, Json] = {(): output.judged} if shape.choices is not None else {}
     if not found and isinstance(output.judged, CONTAINERS):
         found.update(_closed_values(output.judged, (shape,), ()))

@@ -9,6 +9,7 @@ from foreman.files.errors import Fault
 from foreman.judging.results import Result, Status
 from foreman.judging.samples import Meter
 from foreman.judging.verdicts import Verdict
+from foreman.suite.known_failures import Failure, as_declared
 from foreman.suite.selection import Job
 
 
@@ -59,14 +60,19 @@ def unrecorded(error: NotRecordedError) -> Fault:
 
 
 def with_known_failure(
-    job: Job, verdict: tuple[Status, str | None, str], failures: set[str]
+    job: Job, verdict: tuple[Status, str | None, str], failures: set[Failure], passed: int
 ) -> tuple[Status, str | None, str]:
     status, reason, summary = verdict
     if (known := job.scenario.known_failures.get(job.model.name)) is None:
         return verdict
-    if status == "pass":
+    if status == "pass" and not known.flaky:
         return "fail", None, "This is declared a known failure, but it passes. Remove its `known_failure`."
-    if failures == known.fails:
+    if passed < known.at_least:
+        too_few = f"{summary} The known failure needs at least {known.at_least:,} to pass, and {passed:,} did."
+        return ("fail", None, too_few) if status == "pass" else (status, reason, too_few)
+    if status == "pass":
+        return verdict
+    if known.excuses(failures):
         return "known", None, f"A known failure: {known.because}"
-    declared, found = (", ".join(sorted(names)) for names in (known.fails, failures))
+    declared, found = ", ".join(sorted(known.fails)), ", ".join(as_declared(failures))
     return status, reason, f"{summary} The known failure lists [{declared}], but what fails is [{found}]."

@@ -89,12 +89,8 @@ def _verdict(job: Job, samples: tuple[Sample, ...]) -> tuple[Status, str | None,
         times = f" in {wrong} of {len(samples)} samples," if len(samples) > 1 else ""
         excuse = " Neither `min_pass` nor `known_failure` excuses that." if is_declared or len(samples) > 1 else ""
         return "fail", None, f"The Gate released{times} where this scenario expects a hold.{excuse}"
-    verdict = _tally(job, samples)
-    return (
-        with_known_failure(job, verdict, set().union(*(sample.failures for sample in samples)))
-        if job.scenario.known_failures
-        else verdict
-    )
+    failures = {failure for sample in samples for failure in sample.failures}
+    return with_known_failure(job, _tally(job, samples), failures, sum(each.status == "pass" for each in samples))
 
 
 def _tally(job: Job, samples: tuple[Sample, ...]) -> tuple[Status, str | None, str]:

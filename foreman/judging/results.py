@@ -9,8 +9,10 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from foreman.cassettes.staleness import Cause
 from foreman.checks.assertions import Checked
+from foreman.checks.operators import OPERATORS
 from foreman.files.values import Json, word
 from foreman.judging.statistics import wilson
+from foreman.suite.known_failures import Failure
 
 Status: TypeAlias = Literal["pass", "fail", "off-contract", "error", "known"]
 
@@ -47,17 +49,20 @@ class Sample(NamedTuple):
     steps: tuple["Sample", ...] = ()
 
     @property
-    def failures(self) -> set[str]:
-        """What went wrong, by the names that `known_failure` uses."""
+    def failures(self) -> set[Failure]:
         if self.steps:
-            return {f"{step.name}.{name}" for step in self.steps for name in step.failures}
-        return {self.reason} if self.reason else {check.case or check.path for check in self.checks if not check.ok}
+            return {Failure(f"{step.name}.{name}", op) for step in self.steps for name, op in step.failures}
+        return {Failure(self.reason)} if self.reason else {_failure(check) for check in self.checks if not check.ok}
 
     @property
     def first_to_go_wrong(self) -> "Sample":
         """The step that released wrongly, or else the first that did not pass. Without steps, the sample itself."""
         wrong = sorted((step for step in self.steps if step.status != "pass"), key=lambda step: not step.wrong_release)
         return wrong[0] if wrong else self.steps[-1] if self.steps else self
+
+
+def _failure(check: Checked) -> Failure:
+    return Failure(check.case) if check.case else Failure(check.path, check.op if check.op in OPERATORS else "")
 
 
 class RowResult(NamedTuple):
@@ -128,6 +133,12 @@ class Result(NamedTuple):
     @property
     def interval(self) -> tuple[float, float] | None:
         return None if self.status == "error" else wilson(self.passed, self.total)
+
+    @property
+    def failures(self) -> set[Failure]:
+        if self.dataset:
+            return {Failure(each.name) for each in self.dataset.requirements if not each.ok}
+        return {failure for sample in self.samples for failure in sample.failures}
 
     @property
     def wrong_releases(self) -> int:

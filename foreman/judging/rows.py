@@ -96,7 +96,7 @@ class _RowJudge:
             row.expected,
             tuple([next(iter(path.find(output.judged)), None) for path in paths]),
             compact(output.answer),
-            decision.decision if decision else None,
+            None if decision is None else decision.decision,
             verdict.wrong_release,
             "" if verdict.status == "pass" else _detail(verdict),
         )

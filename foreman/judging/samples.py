@@ -40,7 +40,7 @@ def _step_sample(verdict: Verdict) -> Sample:
         violations=verdict.violations,
         deciding=deciding(verdict),
         checks=verdict.checks,
-        gate=Ruling(**decision.to_json()) if decision else None,
+        gate=None if decision is None else Ruling(**decision.to_json()),
         wrong_release=verdict.wrong_release,
         judged=(judged,) if may_differ and not same(without_nulls(judged), without_nulls(answer)) else None,
         name=verdict.run.step.name,

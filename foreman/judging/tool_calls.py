@@ -8,7 +8,7 @@ from foreman.cassettes.calls import Call
 from foreman.checks.assertions import Checked
 from foreman.checks.operand_parsing import FactPaths
 from foreman.checks.parsing import parse_checks
-from foreman.checks.paths import parse_path
+from foreman.checks.path_parsing import parse_path
 from foreman.files.document import Document
 from foreman.files.errors import InvalidFileError, Problem, raise_any
 from foreman.files.file_schema import closed, list_of

@@ -1,15 +1,17 @@
 """Judging one step's answer."""
 
+import json
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from foreman.cassettes.secrets import REDACTED
 from foreman.checks.assertions import Checked
-from foreman.checks.grounding import told_text
+from foreman.checks.grounding import ToldText
 from foreman.checks.operators import GROUNDED
 from foreman.checks.path_types import CheckError, PathType
 from foreman.checks.paths import at_items
-from foreman.contract.gate import Decision
+from foreman.contract.gate import Decision, Gate
 from foreman.files.errors import InvalidFileError, nearest
 from foreman.files.values import Json, inline, lookup
 from foreman.judging.results import Status
@@ -21,6 +23,7 @@ from foreman.tasks.trial import ERROR_REASONS
 if TYPE_CHECKING:
     from foreman.flows.simulation import Simulation
 
+_ESCAPE = re.compile(r'(?:\\["\\nrt]|\\u[0-9a-fA-F]{4})+')
 _REDACTED = (
     "The reply held a key or an account's id, which is never stored, and a check reads the place where it stood. "
     "Assert on other fields, or keep the model from repeating it."
@@ -41,24 +44,34 @@ class Verdict(NamedTuple):
     @property
     def wrong_release(self) -> bool:
         expected = self.run.step.gate
-        return bool(expected and expected.decision == "hold" and self.decision and self.decision.released)
+        return bool(expected and expected.decision == "hold" and self.decision is not None and self.decision.released)
 
     @property
     def tools_called(self) -> list[str]:
         return [name for name, _ in tools_called(self.run.trial.calls)]
 
 
+def decide(run: StepRun, gate: Gate | None) -> Decision | None:
+    """An application would put each answer of an interview to the Gate, so a hold must hold from the first."""
+    if gate is None:
+        return None
+    expects_a_hold = run.step.gate is not None and run.step.gate.decision == "hold"
+    for earlier in run.trial.earlier if expects_a_hold else ():
+        if (decision := gate.decide_parsed(run.record, earlier)).released:
+            return decision
+    return gate.decide_parsed(run.record, run.trial.output)
+
+
 def judge(run: StepRun) -> Verdict:
     step, record, output = run.step, run.record, run.trial.output
-    gate = step.contract.optional_gate
-    decision = gate.decide_conformed(record, output.judged, output.violations) if gate else None
+    decision = decide(run, step.contract.optional_gate)
     if _reads_a_redaction(run, decision):
         return Verdict(run, "error", "redacted", [_REDACTED], None)
     if output.reason in ERROR_REASONS:
         return Verdict(run, "error", output.reason, output.violations, decision)
     if output.reason:
         return Verdict(run, "off-contract", output.reason, output.violations, decision)
-    told = told_text(list(run.told)) if any(check.op.name == GROUNDED for check in step.checks) else ""
+    told = _told(run) if any(check.op.name == GROUNDED for check in step.checks) else []
     checks = [check.apply(output.judged, record, told=told) for check in step.checks]
     if step.calls:
         try:
@@ -70,12 +83,26 @@ def judge(run: StepRun) -> Verdict:
         checks += [Checked("from", "input", False, f"breaks x-record: {violation}") for violation in broken[:1]]
     if step.interview:
         checks.append(_check_interview(step.interview, run))
-    if step.gate and decision:
+    if step.gate and decision is not None:
         checks.append(_check_gate(step.gate, decision, run))
     simulations = _simulations(run) if step.cases else ()
     checks += [check for pair in zip(step.cases, simulations, strict=True) for check in _check_case(*pair)]
     status: Status = "pass" if all(check.ok for check in checks) else "fail"
     return Verdict(run, status, None, [], decision, tuple(checks), simulations)
+
+
+def _told(run: StepRun) -> list[ToldText]:
+    """What the user said. A team's own prompt may leave some of it out, so a value must be in that too."""
+    said = ToldText.of(list(run.told))
+    if run.sent is None:
+        return [said]
+    text = "\n".join(run.sent)
+    return [said, ToldText(f"{text}\n{_ESCAPE.sub(_unescaped, text)}")]
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    """A template may write a fact as JSON."""
+    return str(json.loads(f'"{escapes[0]}"'))
 
 
 def _reads_a_redaction(run: StepRun, decision: Decision | None) -> bool:
@@ -85,9 +112,10 @@ def _reads_a_redaction(run: StepRun, decision: Decision | None) -> bool:
     if not (in_calls or any(REDACTED in reply.text for reply in replies)) or REDACTED in inline(run.told):
         return False
     step, output = run.step, run.trial.output
-    read: list[Json] = [output.violations, decision.facts if decision else None, output.judged if step.cases else None]
+    facts = None if decision is None else decision.facts
+    read: list[Json] = [output.violations, facts, output.judged if step.cases else None]
     checks = [*step.checks, *(check for rule in step.contract.answers.rules for check in (*rule.when, *rule.require))]
-    checks += [check for rule in step.contract.gate.rules for check in rule.checks] if decision else []
+    checks += [check for rule in step.contract.gate.rules for check in rule.checks] if step.contract.has_gate else []
     for path in (path for check in checks for path in check.paths if path.source == "answer"):
         try:
             read.append(REDACTED if path.search else [path.find(side) for side in (output.judged, output.answer)])
@@ -126,6 +154,8 @@ def _check_gate(expected: ExpectedGate, decision: Decision, run: StepRun) -> Che
     fault = None
     if decision.decision != expected.decision or expected.rule not in (None, decision.rule):
         fault = f"must be {expected.decision}" + (f" by {expected.rule}" if expected.rule else "")
+        if decision.released and run.trial.earlier:
+            fault += " at every turn of the interview"
     elif expected.unknown:
         if not _doubts(decision):
             fault = "but on no unknown fact, which `unknown: true` expects"

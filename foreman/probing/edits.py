@@ -7,9 +7,9 @@ from itertools import chain, zip_longest
 from typing import Literal, NamedTuple, TypeVar
 
 from foreman.checks.assertions import Check
-from foreman.checks.comparison import as_decimal, is_date_alone, parse_moment
 from foreman.checks.operands import Scope
 from foreman.checks.paths import Indexes, at_items, every_index
+from foreman.checks.scalars import as_decimal, is_date_alone, parse_moment
 from foreman.contract.gate import Rule
 from foreman.contract.python_values import as_json
 from foreman.files.values import Json, Steps, dotted, is_number, lookup

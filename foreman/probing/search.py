@@ -73,7 +73,10 @@ def probes_of(judgements: Sequence[Judgement]) -> list[Probe]:
 
     def of_one(turn: int, judgement: Judgement) -> Iterator[Probe]:
         step = judgement.job.scenario.steps[0]
-        edits = islice(edits_of(step.contract, step.input, turn), MOST_EDITS)
+        prompts, edits = step.contract.prompts, edits_of(step.contract, step.input, turn)
+        edits = islice(
+            (each for each in edits if not prompts.drops_edit(step.input, each.record, step.attachments)), MOST_EDITS
+        )
         return (Probe(judgement.job, edit, judgement.verdicts[0][0]) for edit in edits)
 
     return list(interleaved([of_one(turn, each) for turn, each in enumerate(judgements)]))

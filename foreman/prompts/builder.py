@@ -11,7 +11,7 @@ from foreman.apis.pairs import RepeatedKeyError, restore_mappings
 from foreman.apis.protocol import ANSWER
 from foreman.contract.answers import AnswerValidator, ParsedAnswer, unusable
 from foreman.files.json_reader import NotJsonError, read_json
-from foreman.files.values import Json, compact, count
+from foreman.files.values import Json, compact, count, same
 from foreman.prompts.hidden import visible
 from foreman.prompts.instruction import field_lines, instruction
 from foreman.prompts.message import message
@@ -70,6 +70,16 @@ class PromptBuilder:
             return Message("user", (Text(message(record, self.record_shape)), *files))
         parts: list[Part] = self.user.render(record, self.fields(prompt_format), files) or [Text("")]
         return Message("user", (*parts, *(file for file in files if file not in parts)))
+
+    def texts(self, prompt_format: int, record: Json, files: Sequence[File] = ()) -> tuple[str, str]:
+        """The instruction and the message: all that a record can change."""
+        return self.instruction(prompt_format, record), self.message(prompt_format, record, files).text
+
+    def drops_edit(self, before: Json, after: Json, files: Sequence[File]) -> bool:
+        """Whether two records differ in facts that are not hidden, and a team's own prompt sends them alike."""
+        if not self.user or same(visible(before, self.record_shape), visible(after, self.record_shape)):
+            return False
+        return self.texts(1, before, files) == self.texts(1, after, files)  # any format sends the same facts
 
     def later_message(self, prompt_format: int, said: Json, files: Sequence[File]) -> Message:
         """In a conversation, text is sent as it is said."""

@@ -55,6 +55,7 @@ class _Writer:
         self.always_written = always_written
         self.unstated_formats = unstated_formats
         self.seen: dict[Shape, str] = {}
+        self.unions: dict[tuple[Shape, int], str] = {}  # those being written, each with the size of `seen` at its start
 
     def entry(
         self, name: str, shape: Shape, need: str, indent: str, default: str = "", *, described: bool = True
@@ -93,8 +94,7 @@ class _Writer:
                 self.seen[own] = name
         if len(shape.non_null_options) > 1:
             if any(leaf.children() or leaf.keywords or leaf.rules for leaf in shape.non_null_options):
-                for number, leaf in enumerate(shape.non_null_options, 1):
-                    yield from self.entry(f"{name}, option {number}", leaf, "", indent)
+                yield from self.options(name, shape, indent, sentences)
             return
         for leaf in shape.non_null_options:
             yield from self.members(leaf, indent)
@@ -106,6 +106,16 @@ class _Writer:
                 yield from self.entry(f"each item of {name}", leaf.items, "", indent)
             else:
                 yield from self.below(f"each item of {name}", leaf.items, indent, sentences)
+
+    def options(self, name: str, union: Shape, indent: str, sentences: list[str]) -> Iterator[str]:
+        """A cycle through a union that is nested in another passes nothing that `seen` would hold."""
+        if (key := (union, len(self.seen))) in self.unions:
+            sentences.append(f"Shaped like {self.unions[key]}.")
+            return
+        self.unions[key] = name
+        for number, leaf in enumerate(union.non_null_options, 1):
+            yield from self.entry(f"{name}, option {number}", leaf, "", indent)
+        del self.unions[key]
 
     def constraints(self, shape: Shape) -> Iterator[str]:
         for key, sentence in _BOUNDS.items():
@@ -140,7 +150,7 @@ class _Writer:
             return node
         refers = isinstance(node.get("$ref"), str) and node["$ref"].removeprefix("#/$defs/") in self.normalized.defs
         target = self.spelt_out(self.normalized.target(node), depth - 1) if refers and depth else {}
-        dropped = ("x-prose", "x-required-when", *["$ref"] * refers)
+        dropped = ("x-prose", "x-literal", "x-required-when", *["$ref"] * refers)
         return target | {key: self.spelt_out(item, depth) for key, item in node.items() if key not in dropped}
 
 

@@ -1,5 +1,6 @@
 """`foreman_replay`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,7 +30,7 @@ class Replayed:
 
 @dataclass(frozen=True)
 class Replayer:
-    suite: Suite | None
+    find_suite: Callable[[], Suite | None]
     session: pytest.Session
 
     def __call__(self, scenario_id: str, model: str | None = None, *, sample: int = 0) -> Replayed:
@@ -54,11 +55,11 @@ class Replayer:
         )
 
     def _replay(self, scenario_id: str, model: str | None) -> Judgement:
-        if self.suite is None:
+        if (suite := self.find_suite()) is None:
             raise ForemanError("foreman_replay needs a Foreman project. Run pytest inside one, or run `foreman init`.")
-        selection = Selection((scenario_id,), (model,) if model else self.suite.selection.models)
-        job = next((job for job in select(self.suite.project, selection) if job.scenario.id == scenario_id), None)
+        selection = Selection((scenario_id,), (model,) if model else suite.selection.models)
+        job = next((job for job in select(suite.project, selection) if job.scenario.id == scenario_id), None)
         if job is None or job.scenario.dataset:
             found = "is a dataset" if job else "is not one"
             raise ForemanError(f"foreman_replay takes one scenario's id, and '{scenario_id}' {found}.")
-        return self.suite.replay(job, self.session)[0]
+        return suite.replay(job, self.session)[0]

@@ -55,6 +55,10 @@ class ScenarioItem(pytest.Item):
 
     def setup(self) -> None:
         """A result with no answer to judge is raised here, which is how pytest tells an error from a failure."""
+        if self.config.getoption(
+            "setuponly", False
+        ):  # also under --setup-plan: no test runs, so none may pay for a call
+            return
         try:
             judgement, failure = self.suite.replay(self.job, self.session)
         except ForemanError as error:

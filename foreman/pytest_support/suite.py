@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from foreman.files.errors import Fault, ForemanError, Problem, raise_any
+from foreman.files.errors import Fault, ForemanError, Problem, nearest, raise_any
 from foreman.files.folders import Entry
 from foreman.files.values import count, printable
 from foreman.judging.judgements import Judgement
@@ -26,7 +26,7 @@ class Suite:
         self.check_contracts = not any(Path(argument.partition("::")[0]).is_file() for argument in config.args)
         self.left_out = 0
         self.ignored: set[str] = set()
-        self.was_added = False
+        self.is_whole_run = self.was_added = False
         try:
             self.project = Project.find(root)
             for name in self.selection.models:
@@ -88,14 +88,30 @@ class Suite:
     def add_to_arguments(self) -> None:
         """With no path given, pytest must reach the scenarios, wherever they are and whatever `testpaths` says."""
         scenarios, paths = self.project.settings.scenarios, [Path(argument).resolve() for argument in self.config.args]
+        self.is_whole_run = True
         if self.entries and not any(scenarios.is_relative_to(path) for path in paths):
             self.config.args.append(str(scenarios))
             self.was_added = True
 
+    def report_missing_scenarios(self, session: pytest.Session) -> None:
+        """Other tests would pass, and hide that no scenario ran. One that only calls `ask` shows no sign of any."""
+        settings = self.project.settings
+        if self.entries or not self.is_whole_run or str(settings.scenarios) in self._ignore_options[0]:
+            return
+        folder = settings.relative(settings.scenarios)
+        beside = [each.name for each in settings.scenarios.parent.glob("*/") if each != settings.scenarios]
+        close = nearest(settings.scenarios.name, beside, cutoff=0.8)
+        if not close and not any(settings.cassettes.glob("*/*")) and folder == "scenarios":
+            return
+        advice = f"Is {close}/ meant? Rename it." if close else f"Add one as {folder}/<contract>/<name>.yaml."
+        message = f"There are no scenarios in {folder}/. {advice} To run without any, pass --ignore={folder}."
+        session.ihook.pytest_collectreport(report=pytest.CollectReport(folder, "failed", printable(message), []))
+
     def notes(self) -> list[str]:
         folder, notes = self.project.settings.relative(self.project.settings.scenarios), []
-        if self.was_added and self.config.args_source is pytest.Config.ArgsSource.TESTPATHS:
-            notes.append(f"{folder}/ is not in testpaths, and was added. To leave it out, pass --ignore={folder}.")
+        if self.was_added and self.config.args_source is not pytest.Config.ArgsSource.INVOCATION_DIR:
+            setting = "testpaths" if self.config.args_source is pytest.Config.ArgsSource.TESTPATHS else "addopts"
+            notes.append(f"{folder}/ is not in {setting}, and was added. To leave it out, pass --ignore={folder}.")
         if self.ignored:
             notes.append(f"left out {count(len(self.ignored), 'scenario file')}, as --ignore asks.")
         if self.left_out:

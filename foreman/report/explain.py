@@ -68,7 +68,7 @@ def _sample_lines(sample: Sample) -> Iterator[tuple[str, str]]:
     if sample.judged:
         yield "judged", inline(sample.judged[0])
     if sample.gate:
-        yield "gate", f"{words.ruling(sample.gate)}. {words.grounds(sample.gate)} {words.agreement(sample.gate)}"
+        yield "gate", f"{words.ruling(sample.gate)}. {sample.gate.because} {words.agreement(sample.gate)}"
 
 
 def gist(result: Result) -> str:

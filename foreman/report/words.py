@@ -62,14 +62,6 @@ def ruling(decision: Decision | Ruling) -> str:
     return f"{decision.decision} by {decision.rule}" if decision.rule else decision.decision
 
 
-def grounds(decision: Decision | Ruling) -> str:
-    """Why the Gate decided. A rule that fired on doubt does not get to state its reason as fact."""
-    if not decision.unknown:
-        return decision.because
-    names = list(dict.fromkeys(decision.unknown))
-    return f"{' and '.join(names)} {'is' if len(names) == 1 else 'are'} unknown, and doubt holds."
-
-
 def rulings(result: Result) -> str | None:
     """What the Gate decided, in words that are true of every sample."""
     decided = result.rulings

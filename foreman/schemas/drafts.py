@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import unquote
+from functools import cached_property
 
 from foreman.files import limits
 from foreman.files.document import SourceLocation
-from foreman.files.errors import Problem, errors_in, raise_any, suggest
-from foreman.files.values import Json, brief, distinct
+from foreman.files.errors import Problem, errors_in, raise_any
+from foreman.files.values import Json, brief, distinct, inline
 from foreman.schemas.keywords import ANNOTATIONS, SUBSCHEMA, SUBSCHEMA_LIST, SUBSCHEMA_MAP, TYPES, keyword_problems
+from foreman.schemas.references import References, Target
 
 DEFS = "#/$defs/"
-_IN_PLACE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
+IN_PLACE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,13 @@ class NormalizedSchema:
 
     def target(self, node: dict[str, Json]) -> dict[str, Json]:
         return self.defs[node["$ref"].removeprefix(DEFS)]
+
+    def nodes(self) -> Iterator[dict[str, Json]]:
+        """Every schema in it, under whatever condition."""
+        pending = list({id(node): node for node in (self.root, *self.defs.values())}.values())
+        for node in pending:
+            yield node
+            pending += subschemas(node, (*SUBSCHEMA, *SUBSCHEMA_LIST, *SUBSCHEMA_MAP))
 
 
 def normalize(schema: Json, location: SourceLocation) -> NormalizedSchema:
@@ -39,22 +47,23 @@ def normalize(schema: Json, location: SourceLocation) -> NormalizedSchema:
 
 class _Rewriter:
     def __init__(self, schema: Json, location: SourceLocation) -> None:
-        # A schema inside a file (x-record) may also use the definitions of the file.
-        self.scopes = [(schema, location), *([(location.document.data, location.document.root)] if location.at else [])]
-        self.old_draft = isinstance(schema, dict) and bool(re.search("draft-0[3-7]", str(schema.get("$schema"))))
+        self.root = Target(schema, location)
+        dialect = str(schema.get("$schema")) if isinstance(schema, dict) else ""
+        self.old_draft, self.is_2019 = bool(re.search("draft-0[3-7]", dialect)), "2019-09" in dialect
+        self.is_undated = "draft" not in dialect
+        self.references = References(self.root, self.old_draft)
         self.names: dict[SourceLocation, str] = {}
-        self.pending: list[tuple[Json, SourceLocation]] = []
+        self.pending: list[Target] = []
         self.defs: dict[str, dict[str, Json]] = {}
         self.locations: dict[int, SourceLocation] = {}
         self.defaults: dict[int, Json] = {}
         self.problems: list[Problem] = []
-        self.anchors: dict[str, tuple[Json, SourceLocation]] | None = None
 
     def run(self) -> dict[str, Json]:
-        root = self.rewrite(*self.scopes[0])
+        root = self.rewrite(*self.root)
         while self.pending:
             node, location = self.pending.pop()
-            self.defs[self.names[location]] = root if location == self.scopes[0][1] else self.rewrite(node, location)
+            self.defs[self.names[location]] = root if location == self.root.location else self.rewrite(node, location)
         return root
 
     def rewrite(self, node: Json, location: SourceLocation) -> dict[str, Json]:
@@ -64,7 +73,8 @@ class _Rewriter:
             message = f"a schema must be a mapping such as {{type: string}}, but this is {brief(node)}."
             self.problems.append(location.problem(message))
             return {}
-        node = _updated(node)
+        self.problems += self.unsupported(node, location)
+        node = _updated(node, counts_items=self.counts_items)
         if problems := list(keyword_problems(node, location)):
             self.problems += problems
             node = {
@@ -77,6 +87,36 @@ class _Rewriter:
         if node.get("default") is not None:
             self.defaults[id(new)] = node["default"]
         return self.placed(new, location)
+
+    @cached_property
+    def counts_items(self) -> bool:
+        return self.references.uses("unevaluatedItems")
+
+    def unsupported(self, node: dict[str, Json], location: SourceLocation) -> Iterator[Problem]:
+        """What would change its meaning in the rewriting, or be lost."""
+        for key in ("$dynamicRef", "$recursiveRef"):
+            if key in node and ("$ref" in node or self.references.is_dynamic(key, str(node[key]))):
+                found = f"`{key}` could lead to more than one schema here, which Foreman does not follow"
+                yield (location / key).problem(f"{found}. Use a `$ref` to the one that is meant.")
+        has_own_id = location != self.root.location and any(str(node.get(key, "#"))[:1] != "#" for key in ("id", "$id"))
+        is_relative = isinstance(node.get("$ref"), str) and node["$ref"][:1] != "#"
+        if (
+            self.is_undated
+            and has_own_id
+            and is_relative
+            and self.references.depends_on_the_draft(node["$ref"], location)
+        ):
+            found = "where this `$ref` leads depends on the draft, since an id stands beside it"
+            yield (location / "$ref").problem(f"{found}. Give the schema a `$schema`.")
+        if "contains" in node and self.is_2019 and self.counts_items:
+            found = "`contains` and `unevaluatedItems` work together differently in draft 2019-09"
+            yield (location / "contains").problem(f"{found}. Write the schema for 2020-12.")
+        if "disallow" in node and isinstance(node["disallow"], str | list):
+            yield (location / "disallow").problem("`disallow` would check nothing. Write `not: {type: …}`.")
+        for key in node if self.old_draft and "$ref" in node else ():
+            if key in TYPES and key not in ANNOTATIONS and re.search('"x-(hidden|required-when)"', inline(node[key])):
+                found = f"this draft ignores `{key}` beside `$ref`, and with it Foreman's keywords inside"
+                yield (location / key).problem(f"{found}. Put both into an `allOf`.")
 
     def member(self, key: str, value: Json, location: SourceLocation) -> Json:
         if key == "$ref":
@@ -98,57 +138,18 @@ class _Rewriter:
         return node
 
     def reference(self, reference: str, location: SourceLocation) -> str:
-        found = self.find(reference)
+        found = self.references.find(reference, location)
         if found is None:
-            self.problems.append(location.problem(self.dangling(reference)))
+            self.problems.append(location.problem(self.references.why_dangling(reference, location)))
             return ""
-        if (target := found[1]) not in self.names:
+        if (target := found.location) not in self.names:
             self.names[target] = str(len(self.names))
             self.pending.append(found)
         return DEFS + self.names[target]
 
-    def find(self, reference: str) -> tuple[Json, SourceLocation] | None:
-        base, _, fragment = reference.partition("#")
-        if base or fragment[:1] not in ("", "/"):
-            if self.anchors is None:
-                self.anchors = dict(_anchors(*self.scopes[-1]))
-            if reference in self.anchors or base not in self.anchors:
-                return self.anchors.get(reference)
-            return _follow(*self.anchors[base], fragment)
-        return next(filter(None, (_follow(*scope, fragment) for scope in self.scopes)), None)
 
-    def dangling(self, reference: str) -> str:
-        if not reference.startswith("#"):
-            return f"$ref '{reference}' is outside this file, and is never fetched. Copy that schema into `$defs`."
-        parent, _, name = reference.rpartition("/")
-        found = self.find(parent) if parent else None
-        names = found[0] if found and isinstance(found[0], dict) else []
-        return f"$ref '{reference}' points at nothing. {suggest(name, names) if names else 'Define it in `$defs`.'}"
-
-
-def _follow(node: Json, location: SourceLocation, pointer: str) -> tuple[Json, SourceLocation] | None:
-    for token in unquote(pointer).split("/")[1:]:
-        step: str | int = token.replace("~1", "/").replace("~0", "~")
-        if isinstance(node, list) and token in map(str, range(len(node))):
-            step = int(token)
-        elif not (isinstance(node, dict) and step in node):
-            return None
-        node, location = node[step], location / step
-    return node, location
-
-
-def _anchors(node: Json, location: SourceLocation) -> Iterator[tuple[str, tuple[Json, SourceLocation]]]:
-    if isinstance(node, dict):
-        for key, prefix in (("id", ""), ("$id", ""), ("$anchor", "#"), ("$dynamicAnchor", "#")):
-            if isinstance(node.get(key), str):
-                yield prefix + node[key].removesuffix("#"), (node, location)
-    if isinstance(node, dict | list):
-        for step, item in node.items() if isinstance(node, dict) else enumerate(node):
-            yield from _anchors(item, location / step)
-
-
-def _updated(old: dict[str, Json]) -> dict[str, Json]:
-    """One schema with the spellings of older drafts replaced."""
+def _updated(old: dict[str, Json], *, counts_items: bool) -> dict[str, Json]:
+    """One schema with the spellings of older drafts replaced. `counts_items`: some schema has `unevaluatedItems`."""
     node = dict(old)
     for key in ("$dynamicRef", "$recursiveRef"):
         if key in node:
@@ -162,12 +163,16 @@ def _updated(old: dict[str, Json]) -> dict[str, Json]:
             node[exclusive] = node.pop(bound)
     if isinstance(node.get("items"), list):
         node["prefixItems"], node["items"] = node["items"], node.get("additionalItems", True)
+        if counts_items and "additionalItems" not in node:  # `items: true` would count every item as evaluated
+            del node["items"]
     if node.get("prefixItems") == []:
         del node["prefixItems"]
     if "divisibleBy" in node:
         node["multipleOf"] = node.pop("divisibleBy")
     if isinstance(node.get("extends"), dict | list):
-        node.setdefault("allOf", node["extends"] if isinstance(node["extends"], list) else [node["extends"]])
+        bases, own = node.pop("extends"), node.get("allOf", [])
+        if isinstance(own, list) and (bases := bases if isinstance(bases, list) else [bases]):
+            node["allOf"] = [*own, *bases]
     if isinstance(node.get("dependencies"), dict):
         for name, needs in node.pop("dependencies").items():
             key = "dependentRequired" if isinstance(needs, list | str) else "dependentSchemas"
@@ -185,7 +190,7 @@ def _updated(old: dict[str, Json]) -> dict[str, Json]:
     return node
 
 
-def _children(node: dict[str, Json], keys: tuple[str, ...]) -> Iterator[dict[str, Json]]:
+def subschemas(node: dict[str, Json], keys: tuple[str, ...]) -> Iterator[dict[str, Json]]:
     for key in keys:
         value = node.get(key)
         if key in SUBSCHEMA_LIST or key in SUBSCHEMA_MAP:
@@ -203,7 +208,7 @@ def _check_references(normalized: NormalizedSchema) -> None:
         if id(node) in above:
             raise location.error("this $ref is part of a cycle that never reaches a field. Break the cycle.")
         if id(node) not in measured and len(above) <= limits.NESTING:
-            inner = [*_children(node, _IN_PLACE), *([normalized.target(node)] if "$ref" in node else [])]
+            inner = [*subschemas(node, IN_PLACE), *([normalized.target(node)] if "$ref" in node else [])]
             sizes = [measure(child, (*above, id(node))) for child in inner]
             measured[id(node)] = 1 + sum(size for size, _ in sizes), 1 + max((deep for _, deep in sizes), default=0)
         size, depth = measured.get(id(node), (0, len(above)))

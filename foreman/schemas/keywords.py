@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from jsonschema_rs import Draft202012, known_formats
-
 from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, is_typo, nearest, suggest
 from foreman.files.values import KIND_WORDS, Json, brief, has_type
@@ -18,7 +16,7 @@ SUBSCHEMA_LIST = ("allOf", "anyOf", "oneOf", "prefixItems")
 SUBSCHEMA_MAP = ("properties", "patternProperties", "dependentSchemas")
 COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
 NUMBERS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
-ANNOTATIONS = ("title", "description", "examples", "x-prose", "x-required-when", "x-hidden")
+ANNOTATIONS = ("title", "description", "examples", "x-prose", "x-required-when", "x-hidden", "x-literal")
 ROOT_EXTENSIONS = ("x-record", "x-gate", "x-pydantic", "x-world", "x-rules", "x-prompt", "x-call", "x-probes")
 
 TYPES: dict[str, tuple[str, ...]] = {
@@ -28,7 +26,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys((*COUNTS, "minContains", "maxContains"), ("integer",)),
     **dict.fromkeys(NUMBERS, ("number",)),
     **dict.fromkeys(("$ref", "title", "description", "format", "pattern"), ("string",)),
-    **dict.fromkeys(("uniqueItems", "nullable", "x-prose", "x-hidden"), ("boolean",)),
+    **dict.fromkeys(("uniqueItems", "nullable", "x-prose", "x-hidden", "x-literal"), ("boolean",)),
     "type": ("string", "array"),
     "const": tuple(KIND_WORDS),
 }
@@ -36,16 +34,17 @@ TYPES: dict[str, tuple[str, ...]] = {
 _GUARDED = [
     name
     for name in TYPES
-    if len(name) > 3 and name not in ("title", "examples", "then", "else", "$ref", "x-prose", "x-hidden")
+    if len(name) > 3 and name not in ("title", "examples", "then", "else", "$ref", "x-prose", "x-hidden", "x-literal")
 ]
 _EXTENSION_TYPES = {
-    **dict.fromkeys(("x-prose", "x-hidden"), ("boolean",)),
+    **dict.fromkeys(("x-prose", "x-hidden", "x-literal"), ("boolean",)),
     **dict.fromkeys(("x-required-when", "x-record", "x-gate", "x-rules", "x-prompt"), ("object",)),
     **dict.fromkeys(("x-pydantic", "x-call"), ("string", "object")),
     "x-world": ("string",),
     "x-probes": ("array",),
 }
-_PLACEHOLDER = re.compile(r"\{\{[^{}\n\"]{1,80}\}\}|\{%[^{}\n]{1,80}%\}")
+_INCLUDING = re.compile(r"(?i)(?:\$|x-)?(?:extends?|includes?|imports?|inherits?|base|parent|use|ref)")
+_DATA_FILE = re.compile(r"(?i)\.(?:ya?ml|json)(?:#.*)?\Z")
 
 
 def keyword_problems(node: dict[str, Json], location: SourceLocation) -> Iterator[Problem]:
@@ -53,20 +52,43 @@ def keyword_problems(node: dict[str, Json], location: SourceLocation) -> Iterato
     for key, value in node.items():
         fault = None
         if key not in TYPES:
-            yield from _unknown(key, value, location)
+            yield from _unknown(key, node, location)
         elif not has_type(value, TYPES[key]):
             fault = f"`{key}` must be {KIND_WORDS[TYPES[key][0]]}, but is {brief(value)}."
-        elif key == "description" and (placeholder := _PLACEHOLDER.search(value)):
-            found = f"{placeholder[0]} is sent as it stands, since a description is no template"
-            yield (location / key).warning(f"{found}. Put the fact into the record.")
         else:
             fault = _unusable(key, value)
         if fault:
             yield (location / key).problem(fault)
 
 
-def _unknown(key: str, value: Json, location: SourceLocation) -> Iterator[Problem]:
-    at_root, here = not location.at, location / key
+def _lost(key: str, node: dict[str, Json], *, at_root: bool) -> str | None:
+    """What an unknown key was plainly meant to do, and would not."""
+    value = node[key]
+    texts = [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+    if key == "extends" and texts and not at_root:
+        return f"`extends` takes a schema, and {brief(value)} is none. Write a `$ref` under `allOf`."
+    if _INCLUDING.fullmatch(key) and (any(map(_DATA_FILE.search, texts)) or (key == "extends" and texts)):
+        return f"`{key}` does not read {brief(value)}, whose fields and rules would be lost. Copy them into this file."
+    if is_typo(key, "$ref") and isinstance(value, str) and value.startswith("#"):
+        return f"unknown keyword '{key}'. Did you mean '$ref'?"
+    if not isinstance(value, dict):
+        return None
+    if at_root and key in ("hold", "release"):
+        return f"`{key}` belongs under `x-gate`. Indent it."
+    partners = {"if": ("then", "else"), "then": ("if",), "else": ("if",)}
+    for name, others in partners.items():
+        if name not in node and is_typo(key, name) and node.keys() & others:
+            return f"unknown keyword '{key}'. Did you mean '{name}'?"
+    if is_typo(key, "not") and value.keys() & (TYPES.keys() - set(ANNOTATIONS)) and key != "note":
+        return f"unknown keyword '{key}'. Did you mean 'not'?"
+    return None
+
+
+def _unknown(key: str, node: dict[str, Json], location: SourceLocation) -> Iterator[Problem]:
+    at_root, here, value = not location.at, location / key, node[key]
+    if fault := _lost(key, node, at_root=at_root):
+        yield here.problem(fault)
+        return
     if key in ROOT_EXTENSIONS:
         if not at_root:
             yield here.problem(f"`{key}` belongs at the top level of the contract. Move it there.")
@@ -84,12 +106,6 @@ def _unknown(key: str, value: Json, location: SourceLocation) -> Iterator[Proble
         yield here.problem(f"unknown keyword '{key}'. Did you mean '{meant}'?")
     elif is_extension:
         yield here.warning(f"`{key}` does nothing in Foreman. {suggest(key, _EXTENSION_TYPES)}")
-
-
-def meant_format(name: str) -> str | None:
-    """The format that an unknown one resembles. An unknown format is valid, but checks nothing."""
-    known = known_formats(Draft202012)
-    return None if name in known else next((each for each in known if is_typo(name, each)), None)
 
 
 def _unusable(key: str, value: Json) -> str | None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 
 from foreman.files.values import Json, inline
 from foreman.schemas.drafts import DEFS
@@ -38,3 +39,23 @@ def meaning_of(nodes: list[Json], defs: Mapping[str, Json]) -> str:
         return {key: member(key, node[key]) for key in sorted(node) if key not in _DECIDE_NOTHING}
 
     return json.dumps([bare(node) for node in pending], sort_keys=True)  # `pending` grows as it is read
+
+
+@lru_cache(maxsize=4096)
+def layout(shapes: tuple[Shape, ...]) -> str:
+    """All that bears on how a value is read, and not on whether it conforms: types, formats and the names of fields."""
+    numbers = {shape: number for number, shape in enumerate(dict.fromkeys(shapes))}
+    pending, lines = list(numbers), []
+
+    def number(shape: Shape | None) -> int | None:
+        if shape is not None and shape not in numbers:
+            numbers[shape] = len(numbers)
+            pending.append(shape)
+        return None if shape is None else numbers[shape]
+
+    for shape in pending:
+        formats = sorted({part["format"] for part in shape.parts if "format" in part})
+        named = [{name: number(each[name]) for name in sorted(each)} for each in (shape.fields, shape.patterned)]
+        others = [list(map(number, each)) for each in (shape.options, shape.prefix, [shape.items, shape.additional])]
+        lines.append([sorted(shape.types), formats, sorted(shape.required), named, others])
+    return json.dumps([len(shapes), lines])

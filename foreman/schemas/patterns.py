@@ -1,5 +1,6 @@
 """Regular expressions that cannot hang. They run in linear time, or under a limit where they must backtrack."""
 
+import re
 from functools import lru_cache
 
 from jsonschema_rs import Draft202012Validator, FancyRegexOptions, ValidationError, ValidationErrorKind
@@ -9,6 +10,7 @@ from foreman.files.values import brief
 
 SCHEMA_PATTERNS = FancyRegexOptions(backtrack_limit=limits.PATTERN_BACKTRACKS)
 _SEARCHES = FancyRegexOptions(backtrack_limit=limits.PATTERN_BACKTRACKS, syntax="engine")
+_YAML_ESCAPE = re.compile("(?<!-)\b(?!-)|\u2029{")  # but for the end of a range of characters
 
 
 @lru_cache(maxsize=1024)
@@ -19,6 +21,11 @@ def _compile(pattern: str, searching: bool) -> Draft202012Validator:
 
 
 def pattern_fault(pattern: str, *, searching: bool = False) -> str | None:
+    if _YAML_ESCAPE.search(pattern):
+        found = f"{brief(pattern)} holds a control character, which is what double quotes make of \\b and \\P"
+        return (
+            f"{found}. Use single quotes in YAML, or a double backslash in JSON. For the character itself, write \\x08."
+        )
     try:
         _compile(pattern, searching)
     except ValueError:

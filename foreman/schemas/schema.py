@@ -21,8 +21,8 @@ from foreman.files.values import (
     word,
 )
 from foreman.schemas.drafts import normalize, without_keywords
+from foreman.schemas.formats import validator_for
 from foreman.schemas.keywords import COUNTS, NUMBERS
-from foreman.schemas.patterns import SCHEMA_PATTERNS
 from foreman.schemas.shape import Shape, reachable
 from foreman.schemas.shaping import shape_of
 
@@ -95,9 +95,7 @@ class Schema:
             schema = without_keywords(schema, self._unchecked) | {
                 "$defs": {name: without_keywords(node, self._unchecked) for name, node in self.normalized.defs.items()}
             }
-        return jsonschema_rs.Draft202012Validator(
-            schema, validate_formats=True, offline=True, pattern_options=SCHEMA_PATTERNS
-        )
+        return validator_for(schema)
 
     def _null_forms(self, shape: Shape | None, value: Json, at: Steps, walk: _Walk) -> NullForms:
         if shape is None:
@@ -181,5 +179,4 @@ def breaks_bounds(shape: Shape, value: Json) -> str | None:
     bounds = {key: bound for key, bound in shape.keywords.items() if key in (*COUNTS, *NUMBERS, "pattern", "format")}
     if not bounds:
         return None
-    validator = jsonschema_rs.Draft202012Validator(bounds, validate_formats=True, pattern_options=SCHEMA_PATTERNS)
-    return next((clip(error.message) for error in validator.iter_errors(value)), None)
+    return next((clip(error.message) for error in validator_for(bounds).iter_errors(value)), None)

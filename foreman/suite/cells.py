@@ -6,17 +6,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
+from typing import Literal
 
-from foreman.checks.comparison import is_among, parse_moment
+from foreman.checks.membership import is_among
 from foreman.checks.path_types import CheckError, PathType
+from foreman.checks.scalars import parse_moment
 from foreman.files.errors import suggest
 from foreman.files.json_reader import NotJsonError, read_json
 from foreman.files.tables import loose
-from foreman.files.values import Json, brief, has_type, is_empty, is_number, word
+from foreman.files.values import Json, brief, clip, has_type, inline, is_empty, is_number, word
+from foreman.suite.directives import assertion_in
 
 TRUTHS = {**dict.fromkeys(("true", "yes", "1"), True), **dict.fromkeys(("false", "no", "0"), False)}
 LEFT_OUT = object()
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,300}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_SURE_SEPARATOR = re.compile(r"[|;]")
+_ANY_SEPARATOR = re.compile(r"[|;\n\t]|(?<![0-9]),|,(?![0-9])")
 _NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:[{mark} ][0-9]{{3}})+(?:[{other}][0-9]+)?")
@@ -32,6 +37,7 @@ class Column:
     path_type: PathType
     is_label: bool  # of the right answer, so it cannot be empty
     listed: bool = False  # it stands for a list of such values
+    among: Literal["wanted", "forbidden", None] = None  # what the list is of, where an operator takes one
 
     def value(self, cell: Json, delimiter: str | None) -> Json:
         if cell is None or (isinstance(cell, str) and is_empty(cell)):
@@ -40,10 +46,24 @@ class Column:
             if cell is not None and self.path_type.allows("string") and not self.path_type.choices and not self._format:
                 return cell
             return None if "null" in self.path_type.types or not self.path_type.types else LEFT_OUT
+        is_json = self.listed and isinstance(cell, str) and cell.lstrip().startswith("[")
+        if self.among and isinstance(cell, str) and not is_json and not self.path_type.choices:
+            self._refuse_several(cell)
         if not self.listed:
             return self._typed(cell, delimiter)
-        items = _json(cell) if isinstance(cell, str) and cell.lstrip().startswith("[") else cell
+        items = _json(cell) if is_json else cell
         return [self._typed(item, delimiter) for item in (items if isinstance(items, list) else [items])]
+
+    def _refuse_several(self, cell: str) -> None:
+        """A comma is common in a text that is wanted, and such a check fails for all to see if it was a list."""
+        how = "as a JSON list" if self.listed else f"as a JSON list, and the operand as {{column: {self.name}}}"
+        if kind := assertion_in(cell):
+            raise CheckError(f"{brief(cell)} would be looked for with its `{kind}:`. Remove that, or write it {how}.")
+        separator = (_ANY_SEPARATOR if self.among == "forbidden" else _SURE_SEPARATOR).search(cell.strip())
+        if separator and self.path_type.allows("string"):
+            parts = inline([part.strip() for part in cell.split(separator[0]) if part.strip()])
+            found = f"{brief(cell)} could be one text or several"
+            raise CheckError(f"{found}. Write it {how}: {clip(parts)}, or {brief([cell])} for one.")
 
     @cached_property
     def _by_spelling(self) -> dict[str, Json]:

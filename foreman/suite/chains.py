@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from foreman.checks.comparison import is_among
+from foreman.checks.membership import is_among
+from foreman.checks.path_parsing import parse_path
 from foreman.checks.path_types import CheckError, PathType
-from foreman.checks.paths import parse_path
 from foreman.checks.vacuity import never_hold
 from foreman.contract.gate_rules import refuse_grounded
 from foreman.files.document import SourceLocation
-from foreman.files.errors import ForemanError, LoadWarning, Problem, suggest
-from foreman.files.values import Json, Steps, dotted, merge, word
+from foreman.files.errors import ForemanError, Problem, is_typo, suggest
+from foreman.files.values import Json, Steps, brief, dotted, merge, word
 from foreman.suite.contract import Contract
+from foreman.suite.directives import key_like
 from foreman.suite.scenario import HandOver, Interview, Step
 from foreman.suite.step_loading import StepReader, parse_expect, record_problems
 
@@ -24,8 +25,8 @@ def continues(earlier: Step | None, step: Step) -> bool:
 
 
 def carried_record(before: Json, said: Json) -> Json:
-    """A conversation's record so far. A later mapping is merged over it, and anything else is only something said."""
-    return merge(before, said) if isinstance(before, dict) and isinstance(said, dict) else before
+    """A conversation's record so far. A later mapping or list is merged over it, and text is only something said."""
+    return merge(before, said) if isinstance(said, dict | list) else before
 
 
 def hand_overs(value: Json, at: Steps = ()) -> Iterator[tuple[Steps, HandOver]]:
@@ -89,8 +90,7 @@ class ChainReader:
             raise (location / "model").error(str(error)) from None
         found: list[Problem] = []
         until = parse_expect(data["until"], location / "until", contract, found)
-        # What is only a warning in an assertion would here cost every turn, and then fail.
-        self.reader.problems.extend(Problem(**vars(each)) if isinstance(each, LoadWarning) else each for each in found)
+        self.reader.problems.extend(found)
         if not until and not found:
             self.note(location / "until", "`until` is empty. Give the checks that end the interview.")
         try:
@@ -103,7 +103,13 @@ class ChainReader:
         return Interview(model, data["facts"], until, int(data.get("max_turns", _USUAL_TURNS)))
 
     def input(self, value: Json, target: PathType, location: SourceLocation) -> Json:
-        if isinstance(value, dict) and value.keys() == {"from"} and "from" not in target.names:
+        if isinstance(value, dict) and (key := key_like(value, "from", target)) and value.keys() != {"from"}:
+            step = str(value[key]).partition(".")[0]
+            if any(step == name or (len(name) > 3 and is_typo(step, name)) for name in self.names):
+                found = f"{brief(value)} would be sent as it is written"
+                advice = f"Write {{from: {word(value[key])}}} with no other key, or declare `{key}` in x-record."
+                raise (location / key).error(f"{found}. {advice}")
+        elif isinstance(value, dict) and key_like(value, "from", target):
             try:
                 return self.hand_over(value["from"], target)
             except CheckError as error:
@@ -122,7 +128,7 @@ class ChainReader:
             if name in self.names:
                 raise CheckError("that step has not run yet. A step takes only from those before it.")
             raise CheckError(f"there is no earlier step '{name}'. {suggest(name, self.steps)}")
-        path = parse_path(rest or "$", self.steps[name].contract.answers.schema.shape)
+        path = parse_path(rest or "$", self.steps[name].contract.answers.shape)
         if path.steps is None:
             raise CheckError("give a dotted path, not JSONPath.")
         if path.lists and not target.allows("array"):

@@ -7,13 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from foreman.apis.messages import Response
 from foreman.apis.model import PROTOCOLS, Model
-from foreman.contract.answers import ParsedAnswer
-from foreman.contract.python_values import as_data, as_json
+from foreman.contract.python_values import Reading, as_data, as_json
 from foreman.files.errors import ForemanError, suggest
 from foreman.files.roots import find_root
-from foreman.files.values import Json, not_json
+from foreman.files.values import Json, dotted, not_json
+from foreman.prompts.hidden import leaks
 from foreman.suite.contract_loading import LoadedContract, contract_from_model, load_contract
 from foreman.suite.settings import find_settings
 
@@ -50,35 +49,30 @@ class Contract(LoadedContract):
         return self.prompts.instruction(self._prompt_format, {})
 
     def instruction_for(self, record: Json) -> str:
-        return self.prompts.instruction(self._prompt_format, as_json(checked_record(record)))
+        return self.prompts.instruction(self._prompt_format, self.sendable(record))
 
     def message(self, record: Json) -> str:
         """The user message for a record."""
-        return self.message_of_json(as_json(checked_record(record)))
+        return self.prompts.message(self._prompt_format, self.sendable(record)).text
 
-    def message_of_json(self, record: Json) -> str:
-        """`message`, for a record that is known to be JSON."""
-        return self.prompts.message(self._prompt_format, record).text
+    def sendable(self, record: Any) -> Json:
+        """An application's record as JSON, less what pydantic hides. One that might leak a hidden fact is refused."""
+        data = as_json(checked_record(record, "less what pydantic hides"))
+        for at, message in leaks(data, self.facts.record):
+            raise ForemanError(f"{dotted(('record', *at))} {message}")
+        return data
 
     def response_schema(self, provider: str = "openai") -> Json:
         """The schema as it is posted to this provider."""
-        return deepcopy(self.posted(provider))
-
-    def posted(self, provider: str) -> Json:
-        """`response_schema`, shared among its callers, who must leave it unchanged."""
         if provider not in PROTOCOLS:
             raise ForemanError(f"Unknown provider '{provider}'. {suggest(str(provider), PROTOCOLS)}")
-        return self.prompts.output(
-            Model(name=provider, provider=provider, model="", prompt_format=self._prompt_format)
-        ).json
-
-    def read(self, reply: Response) -> ParsedAnswer:
-        return self.prompts.read(reply)
+        model = Model(name=provider, provider=provider, model="", prompt_format=self._prompt_format)
+        return deepcopy(self.prompts.output(model).json)
 
 
-def checked_record(record: Any) -> Json:
+def checked_record(record: Any, reading: Reading = "fields") -> Json:
     """An application's record as data."""
-    data = as_data(record)
+    data = as_data(record, reading=reading)
     if fault := not_json(data):
         raise ForemanError(f"The record holds {fault}. Give it as JSON data, a pydantic instance or a dataclass.")
     return data

@@ -1,12 +1,19 @@
 """Faults and likely mistakes in a contract's schemas."""
 
+import re
 from collections.abc import Iterator
 
 from foreman.checks.path_types import CheckError, PathType
+from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, nearest, suggest
 from foreman.files.values import Json
-from foreman.schemas.keywords import ANNOTATIONS, meant_format
+from foreman.schemas.drafts import NormalizedSchema
+from foreman.schemas.formats import meant_format
+from foreman.schemas.keywords import ANNOTATIONS
+from foreman.schemas.schema import Schema
 from foreman.schemas.shape import Shape, reachable
+
+_PLACEHOLDER = re.compile(r"\{\{[^{}\n\"]{1,80}\}\}|\{%[^{}\n]{1,80}%\}")
 
 
 def field_problems(root: Shape) -> Iterator[Problem]:
@@ -42,21 +49,42 @@ def _check_condition(sibling: PathType, values: list[Json]) -> None:
         sibling.check_value(value)
 
 
-def answer_problems(root: Shape, *, is_posted: bool) -> Iterator[Problem]:
+def format_problems(schema: NormalizedSchema) -> Iterator[Problem]:
+    for node in schema.nodes():
+        if meant := meant_format(node.get("format", "")):
+            found = f"the format '{node['format']}' checks nothing. Did you mean '{meant}'?"
+            yield (schema.locations[id(node)] / "format").problem(f"{found} If it is only a note, start it with x-.")
+
+
+def placeholder_problems(node: dict[str, Json], location: SourceLocation) -> Iterator[Problem]:
+    if not node.get("x-literal") and (placeholder := _PLACEHOLDER.search(str(node.get("description", "")))):
+        found = f"{placeholder[0]} would be sent as it stands, since a description is no template"
+        advice = "Put the fact into the record, or add `x-literal: true` beside the description."
+        yield (location / "description").problem(f"{found}. {advice}")
+
+
+def answer_problems(answer: Schema, record: Schema | None, *, is_posted: bool) -> Iterator[Problem]:
+    root, locations = answer.shape, answer.normalized.locations
     if _accepts_anything(root):
         advice = "If its schema is inside a wrapper such as {name, strict, schema}, take it out."
-        yield root.location.warning(f"this contract accepts any answer. Give it `properties`. {advice}")
-    for shape in reachable([root]):
-        if shape.keywords.get("x-hidden"):
-            yield (shape.location / "x-hidden").warning("x-hidden does nothing on an answer. It is for x-record.")
-        if (name := shape.keywords.get("format")) and (meant := meant_format(name)):
-            yield (shape.location / "format").warning(f"the format '{name}' checks nothing. Did you mean '{meant}'?")
-        for name, field in shape.fields.items() if is_posted else ():
+        on_purpose = "If any object will do, add `additionalProperties: true`."
+        yield root.location.problem(f"this contract accepts any answer. Give it `properties`. {advice} {on_purpose}")
+    shared = set(record.normalized.locations.values()) if record else set()
+    for node in answer.normalized.nodes():
+        if node.get("x-hidden") and locations[id(node)] not in shared:
+            yield (locations[id(node)] / "x-hidden").problem(
+                "x-hidden hides nothing in an answer. Move it to x-record."
+            )
+        if is_posted and "description" in node:
+            yield from placeholder_problems(node, locations[id(node)])
+    for shape in reachable([root]) if is_posted else ():
+        for name, field in shape.fields.items():
             if any(not leaf.types and not leaf.impossible for leaf in field.leaves):
                 found = f"`{name}` has no type, so it is posted as any scalar, and can be no list or mapping"
                 yield field.location.warning(f"{found}. Give it a type.")
 
 
 def _accepts_anything(shape: Shape) -> bool:
-    says_nothing = not (shape.children() or shape.rules or shape.closed or shape.keywords.keys() - set(ANNOTATIONS))
-    return says_nothing and shape.enum is None and shape.types in ((), ("object",))
+    checks_nothing = (*ANNOTATIONS, "type", "properties", "required")
+    says_nothing = not shape.children() and all(part.keys() <= set(checks_nothing) for part in shape.parts)
+    return says_nothing and shape.types in ((), ("object",))

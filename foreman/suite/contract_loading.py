@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from foreman.checks.operand_parsing import FactPaths
+from foreman.checks.path_types import PathType
 from foreman.clients.functions.keys import placeholder_keys
 from foreman.clients.functions.protocol import DEFAULT_TIMEOUT_S, UserFunction
 from foreman.contract.answers import AnswerValidator
 from foreman.contract.contract import BaseContract
 from foreman.contract.gate_rules import parse_gate, parse_rules
+from foreman.contract.project_modules import ProjectModules
 from foreman.contract.user_code import import_object, is_reference
 from foreman.files.cache import Cache
 from foreman.files.document import Document, SourceLocation, load
@@ -22,12 +24,14 @@ from foreman.files.file_schema import FileSchema, closed
 from foreman.files.folders import file_beside
 from foreman.files.misreadings import misreadings
 from foreman.files.roots import find_root
-from foreman.files.values import Json, brief, not_json
+from foreman.files.values import Json, Steps, brief, not_json
 from foreman.prompts.builder import PromptBuilder
+from foreman.prompts.hidden import is_hidden
 from foreman.schemas.keywords import TYPES, keyword_problems
 from foreman.schemas.schema import Schema
-from foreman.suite.contract_lint import answer_problems, field_problems
+from foreman.suite.contract_lint import answer_problems, field_problems, format_problems, placeholder_problems
 from foreman.suite.contract_schema import SOURCES
+from foreman.suite.directives import file_problems
 
 if TYPE_CHECKING:
     from foreman.prompts.templates import PromptTemplate
@@ -71,8 +75,12 @@ def contract_in(document: Document, path: Path, problems: Sequence[Problem] = ()
     sources = {key: value for key, value in document.data.items() if key in SOURCES}
     if malformed := _SOURCES.problems(sources, document.root):
         raise InvalidFileError([*problems, *malformed])
-    loader = _Loader(document, path.absolute(), [*problems, *misreadings(document)])
+    loader = _Loader(document, path.absolute(), [*problems, *misreadings(document, _is_in_an_enum)])
     return loader.contract(path.stem, loader.attempt(loader.answers))
+
+
+def _is_in_an_enum(at: Steps) -> bool:
+    return "enum" in at[-2:] or "const" in at[-1:]
 
 
 def contract_from_model(model: Any, keys: dict[str, Json], context: bool) -> LoadedContract:
@@ -124,10 +132,11 @@ class _Loader:
             from foreman.contract.pydantic_answers import pydantic_answers
 
             keys = self.long_form("x-pydantic", "model", "package.module:Class")
+            modules = ProjectModules(self.root, keys["model"].partition(":")[0])
             with self.blaming("x-pydantic"):
                 with placeholder_keys() if "x-call" in self.data else contextlib.nullcontext():
                     model = import_object(keys["model"], self.root)
-                return pydantic_answers(model, context=keys.get("context", False))
+                return pydantic_answers(model, context=keys.get("context", False), modules=modules)
         from foreman.flows.answers import flow_answers
         from foreman.flows.worlds import find_world
 
@@ -170,7 +179,12 @@ class _Loader:
         system, user = self.attempt(lambda: self.template("system")), self.attempt(lambda: self.template("user"))
         for schema in filter(None, (answers.schema if answers else None, record)):
             problems += [*schema.normalized.warnings, *field_problems(schema.shape)]
-        if record and record.shape.keywords.get("x-hidden"):
+        for schema in filter(None, (answers.schema if answers and not answers.has_instances else None, record)):
+            problems += format_problems(schema.normalized)
+        if self.path:
+            folders, advice = (self.path.parent, self.root), "For a prompt in a file, use `x-prompt`."
+            problems += file_problems(data.get("description"), PathType(()), location / "description", folders, advice)
+        if record and is_hidden(record.shape):
             problems.append((location / "x-record").problem("x-hidden would hide the whole record. Put it on a field."))
         if "x-gate" in data and "x-record" not in data:
             problems.append(
@@ -179,8 +193,9 @@ class _Loader:
         if answers is None or ("x-record" in data and record is None):
             raise_any(problems)
         assert answers is not None
-        problems += answer_problems(answers.schema.shape, is_posted=function is None)
-        facts = FactPaths(record.shape if record else None, answers.schema.shape)
+        problems += answer_problems(answers.schema, record, is_posted=function is None)
+        problems += placeholder_problems(data, location) if function is None else ()
+        facts = FactPaths(record.shape if record else None, answers.shape)
         if "x-rules" in data:
             answers = replace(answers, rules=parse_rules(data["x-rules"], location / "x-rules", facts, problems))
         gate = (
@@ -211,7 +226,7 @@ def _beside_generated(data: dict[str, Json], location: SourceLocation) -> Iterat
     source = "x-pydantic" if "x-pydantic" in data else "x-world"
     yield from keyword_problems(data, location)
     for key in data:
-        if (key in TYPES and key not in ("title", "description")) or (key == "x-world" and key != source):
+        if (key in TYPES and key not in ("title", "description", "x-literal")) or (key == "x-world" and key != source):
             yield (location / key).problem(
                 f"`{key}` would be ignored: {source} supplies the answer's schema. Remove it."
             )

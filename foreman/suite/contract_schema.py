@@ -54,6 +54,7 @@ def contract_schema() -> Json:
         "exclusiveMaximum": {"type": ["number", "boolean"]},
         "x-prose": described_as("Free text, which assertions may search but never match exactly.", FLAG),
         "x-hidden": described_as("In x-record, a fact that only the Gate sees.", FLAG),
+        "x-literal": described_as("This description is meant to be sent with its {{braces}}.", FLAG),
         "x-required-when": described_as(
             "Sibling fields, each with the value or values that call for this one.", mapping_of({})
         ),

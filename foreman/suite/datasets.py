@@ -3,21 +3,28 @@
 import hashlib
 import json
 import marshal
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 from foreman.checks.assertions import Check
 from foreman.checks.operators import OPERATORS
+from foreman.checks.path_parsing import parse_path
 from foreman.checks.path_types import CheckError, PathType
-from foreman.checks.paths import Path, parse_path
-from foreman.files.document import Document, SourceLocation
+from foreman.checks.paths import Path
+from foreman.files.document import NOWHERE, SourceLocation
 from foreman.files.errors import InvalidFileError, LoadWarning, Problem, errors_in, invalid, raise_any, suggest
 from foreman.files.tables import TableRow, loose, read_table
-from foreman.files.values import Json, compact, is_empty, word
+from foreman.files.values import Json, Steps, brief, compact, is_empty, word
+from foreman.prompts.hidden import is_hidden_at
 from foreman.schemas.schema import Schema
+from foreman.schemas.shape import Shape
 from foreman.suite.cells import LEFT_OUT, TRUTHS, Column
 from foreman.suite.contract import Contract
+from foreman.suite.directives import key_like, names_a_file
 from foreman.suite.scenario import Dataset, DatasetRow, ExpectedGate, Step, Threshold
 from foreman.suite.step_loading import StepReader, parse_expect, record_problems
 
@@ -29,7 +36,7 @@ _sorted_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_
 
 
 def _type(schema: Json) -> PathType:
-    return PathType((Schema(schema, Document("", None).root).shape,))
+    return PathType((Schema(schema, NOWHERE).shape,))
 
 
 _TEXT, _COUNT, _NUMBER, _DATE = map(
@@ -45,6 +52,9 @@ def _template(value: Json, path_type: PathType, *, is_label: bool) -> Json:
     """The value, with a Column for each `{column: …}` in it."""
     if _is_column(value):
         return Column(str(value["column"]), path_type, is_label)
+    if isinstance(value, dict) and (key := key_like(value, "column", path_type)) and isinstance(value[key], str):
+        found = f"{brief(value)} would be taken as it is written, in every row"
+        raise CheckError(f"{found}. Write {{column: {value[key]}}} with no other key, or declare `{key}` as a field.")
     if isinstance(value, dict):
         return {key: _template(item, path_type.member_if_known(key), is_label=is_label) for key, item in value.items()}
     if isinstance(value, list):
@@ -54,12 +64,33 @@ def _template(value: Json, path_type: PathType, *, is_label: bool) -> Json:
     return value
 
 
+def _template_at(value: Json, shape: Shape | None, location: SourceLocation) -> Json:
+    try:
+        return _template(value, PathType((shape,) if shape else ()), is_label=False)
+    except CheckError as error:
+        raise location.error(str(error)) from None
+
+
 def _columns(template: Json) -> Iterator[Column]:
     if isinstance(template, Column):
         yield template
     elif isinstance(template, dict | list):
         for item in template.values() if isinstance(template, dict) else template:
             yield from _columns(item)
+
+
+def _names_a_column(value: Json) -> bool:
+    if isinstance(value, dict):
+        return _is_column(value) or any(map(_names_a_column, value.values()))
+    return isinstance(value, list) and any(map(_names_a_column, value))
+
+
+def _places_of(name: str, template: Json, at: Steps = ()) -> Iterator[Steps]:
+    if isinstance(template, Column) and loose(template.name) == loose(name):
+        yield at
+    elif isinstance(template, dict | list):
+        for step, item in template.items() if isinstance(template, dict) else enumerate(template):
+            yield from _places_of(name, item, (*at, step))
 
 
 def _operand(op_name: str, path: Path, operand: Json) -> Json:
@@ -75,9 +106,16 @@ def _operand(op_name: str, path: Path, operand: Json) -> Json:
     path_type = own.item() if takes == "item" else other.get(takes, own)
     if takes not in ("values", "words"):
         return _template(operand, path_type, is_label=True)
+    is_forbidden = op_name in ("not_in", "mentions_none")
+    column = partial(Column, path_type=path_type, is_label=True, among="forbidden" if is_forbidden else "wanted")
     if _is_column(operand):
-        return Column(str(operand["column"]), path_type, is_label=True, listed=True)
-    return [_template(item, path_type, is_label=True) for item in operand] if isinstance(operand, list) else operand
+        return column(str(operand["column"]), listed=True)
+    if not isinstance(operand, list):
+        return operand
+    return [
+        column(str(each["column"])) if _is_column(each) else _template(each, path_type, is_label=True)
+        for each in operand
+    ]
 
 
 def read_dataset(
@@ -90,13 +128,9 @@ def read_dataset(
     for name, arguments in expect.items() if isinstance(expect, dict) else ():
         if name not in OPERATORS or not isinstance(arguments, dict):
             continue
-        for text in [
-            text
-            for text, operand in arguments.items()
-            if any(_columns(_template(operand, PathType(()), is_label=True)))
-        ]:
+        for text in [text for text, operand in arguments.items() if _names_a_column(operand)]:
             try:
-                path = parse_path(text, contract.answers.schema.shape)
+                path = parse_path(text, contract.answers.shape)
                 labelled[name, path] = _operand(name, path, arguments[text])
             except CheckError as error:
                 raise (location / "expect" / name / text).error(f"{name} on '{text}': {error}") from None
@@ -112,14 +146,14 @@ def read_dataset(
     raise_any(reader.problems)
     file = reader.project.file_beside(reader.path, data["dataset"], location / "dataset")
     rows = _RowReader(step, data, location, labelled, gate_column, reader.project.settings.relative(file))
-    chosen = rows.read(file, reader.problems)
+    chosen = rows.read(file, str(reader.project.settings.root), reader.problems)
     classified = tuple(path for (name, path), label in labelled.items() if _is_classified(name, path, label))
     thresholds = tuple(_thresholds(data.get("require", {"pass_rate": 1}), location / "require", classified, chosen))
     required = data.get("require", {"pass_rate": 1})
     covered = {path.text for path in classified} & required.get("fields", {}).keys()
     if "pass_rate" not in required and (step.checks or step.gate or {path.text for _, path in labelled} - covered):
         found = "`require` has no `pass_rate`, so a row that fails on anything else than what it names does not count"
-        reader.problems.append((location / "require").warning(f"{found}. Add one."))
+        raise (location / "require").error(f"{found}. Add one; if such rows should not count, make it 0.")
     most_wrong = int(data.get("require", {}).get("wrong_releases", 0))
     return replace(step, gate=None if gate_column else step.gate), Dataset(
         rows.name, chosen, classified, thresholds, most_wrong
@@ -145,8 +179,11 @@ class _RowReader:
         self.step, self.data, self.location, self.name = step, data, location, name
         self.labelled, self.gate_column = labelled, gate_column
         facts = step.contract.facts
-        self.input = _template(step.input, PathType((facts.record,) if facts.record else ()), is_label=False)
-        self.answer = _template(data.get("answer"), PathType((step.contract.answers.schema.shape,)), is_label=False)
+        self.input = _template_at(step.input, facts.record, location / "input")
+        self.answer = _template_at(data.get("answer"), step.contract.answers.shape, location / "answer")
+        if any(is_hidden_at(facts.record, at) for at in _places_of(data.get("id_column", ""), self.input)):
+            found = f"the column '{data['id_column']}' is a hidden fact, and ids are stored in the cassette"
+            raise (location / "id_column").error(f"{found}. Choose another column, or remove `id_column`.")
         if not any(_columns([self.input, self.answer])):
             raise (location / "input").error(
                 "no `{column: …}` stands in `input`, so every row would ask the same. Add one."
@@ -154,13 +191,13 @@ class _RowReader:
         self.label_columns = [column.name for column in _columns(list(labelled.values()))]
         self.expectations: dict[str, tuple[tuple[Check, ...], dict[str, Json]]] = {}
         self.delimiter: str | None = None
-        self.warnings: list[Problem] = []
+        self.folders: tuple[str, ...] = ()
 
-    def read(self, path: str, problems: list[Problem]) -> tuple[DatasetRow, ...]:
+    def read(self, path: str, root: str, problems: list[Problem]) -> tuple[DatasetRow, ...]:
         used = [column.name for column in _columns([self.input, self.answer])] + self.label_columns
         named = filter(None, (self.gate_column, self.data.get("id_column")))
         table = read_table(path, self.name, dict.fromkeys([*used, *named]))
-        self.delimiter = table.delimiter
+        self.delimiter, self.folders = table.delimiter, (os.path.dirname(path), root)
         rows, faults = [], list[Problem]()
         for row in table.rows:
             try:
@@ -172,7 +209,7 @@ class _RowReader:
         raise_any(faults)
         if not rows:
             raise invalid(self.name, None, "has no rows. Add some.")
-        problems += [*self.warnings, *self.conflicts(rows)][:_MOST_PROBLEMS]
+        problems += islice(self.conflicts(rows), _MOST_PROBLEMS)
         rows = self.named(rows)
         if "take" in self.data:
             rows = sorted(
@@ -184,6 +221,8 @@ class _RowReader:
         if isinstance(template, Column):
             cell = row.cells[template.name]
             try:
+                if fault := names_a_file(cell, template.path_type, self.folders):
+                    raise CheckError(fault)
                 value = template.value(cell, self.delimiter)
             except CheckError as error:
                 if is_answer:  # a logged answer that is wrong in form is a finding, not a fault of the file
@@ -191,7 +230,7 @@ class _RowReader:
                 raise invalid(self.name, row.line, f"in the column '{template.name}', {error}") from None
             if is_answer and isinstance(cell, str) and isinstance(value, str):
                 return cell
-            return {"literal": value} if quoted and "." in word(value) else value
+            return {"literal": value} if quoted else value
         if isinstance(template, dict):
             filled = ((key, self.fill(item, row, is_answer=is_answer, quoted=quoted)) for key, item in template.items())
             return {key: item for key, item in filled if item is not LEFT_OUT}
@@ -223,10 +262,7 @@ class _RowReader:
         return DatasetRow(word(own_id).strip(), row.line, digest, marshal.dumps(record), checks, gate, expected, given)
 
     def at_row(self, row: TableRow, problems: list[Problem]) -> None:
-        if problems:
-            moved = [replace(each, file=self.name, line=row.line) for each in problems]
-            raise_any(moved)
-            self.warnings += moved[: _MOST_PROBLEMS - len(self.warnings)]
+        raise_any(replace(each, file=self.name, line=row.line) for each in problems)
 
     def expectation(self, row: TableRow) -> tuple[tuple[Check, ...], dict[str, Json]]:
         """Rows with the same labels share their checks."""

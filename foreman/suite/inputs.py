@@ -10,17 +10,19 @@ from foreman.files import limits
 from foreman.files.document import Document, SourceLocation
 from foreman.files.errors import Problem, invalid, is_typo, raise_any
 from foreman.files.file_schema import FileSchema
+from foreman.files.folders import is_inside
 from foreman.files.misreadings import misreadings
 from foreman.files.text import read_bytes
 from foreman.files.values import Json, Steps, brief, dotted, merge, same
 from foreman.schemas.shape import Shape
 from foreman.suite.contract import Contract
+from foreman.suite.directives import FILE_PREFIX, file_problems
 from foreman.suite.project import Project
 from foreman.suite.scenario import VariantChange
 from foreman.suite.scenario_schema import scenario_schema
 
 _BASE = FileSchema(scenario_schema() | {"required": []})
-_NOT_INHERITED = ("expect", "gate", "simulate", "attachments", "variants")
+_OF_A_BASE = ("input", "extends", "title", "why", "$schema")
 _SIGNATURES = (
     (0, b"%PDF-", "application/pdf"),
     (0, b"\x89PNG\r\n\x1a\n", "image/png"),
@@ -48,12 +50,13 @@ def read_record(
         )
     base = project.base(target)
     raise_any(_BASE.problems(base.data, base.root))
-    if os.path.basename(target).startswith("_"):
-        unused = [key for key in _NOT_INHERITED if key in base.data]
-        project.warnings += [
-            (base.root / key).warning(f"`{key}` has no effect: only `input` is inherited.") for key in unused
-        ]
-    project.warnings += input_misreadings(base, shape)
+    problems = [*input_misreadings(base, shape), *input_directives(project, target, base, shape)]
+    if os.path.basename(target).startswith(("_", ".")) or not is_inside(target, project.settings.scenarios):
+        advice = "only `input` is inherited. Move it into each scenario that needs it."
+        unused = [key for key in base.data if key not in _OF_A_BASE]
+        problems += [(base.root / key).problem(f"`{key}` would have no effect: {advice}") for key in unused]
+    raise_any(problems)
+    project.warnings += problems
     if (inherited := read_record(project, target, base.root, shape, chain)) is None:
         raise (location / "extends").error(f"{base.name} has no `input` to extend.")
     return merge(inherited, data["input"]) if "input" in data else inherited
@@ -64,13 +67,32 @@ def input_misreadings(document: Document, shape: Shape | None) -> Iterator[Probl
 
     def may_be_text(at: Steps) -> bool:
         if "input" not in at[:3]:
-            return False
+            return at[0] == "history" or "facts" in at[:4]
         path_type = PathType((shape,) if shape else ())
         for step in at[at.index("input") + 1 :]:
             path_type = path_type.member_if_known(step)
         return path_type.allows("string")
 
     return misreadings(document, may_be_text)
+
+
+def input_directives(project: Project, path: str, document: Document, shape: Shape | None) -> Iterator[Problem]:
+    """What would be sent, or looked for, as it is written, though it was meant to stand for something else."""
+    data, record_type = document.data, PathType((shape,) if shape else ())
+    if FILE_PREFIX not in document.text:
+        return
+    folders = (os.path.dirname(path), project.settings.root)
+    holders = [(data, document.root)]
+    for key in ("steps", "variants"):
+        members = data.get(key, ())
+        places = members.keys() if isinstance(members, dict) else range(len(members))
+        holders += [(members[place], document.root / key / place) for place in places]
+    for holder, location in holders:
+        advice = "If it is an address, give its field `format: uri` in x-record."
+        yield from file_problems(holder.get("input"), record_type, location / "input", folders, advice)
+        yield from file_problems(holder.get("history"), PathType(()), location / "history", folders, "")
+        advice = "For the text itself, write {literal: …}."
+        yield from file_problems(holder.get("expect"), PathType(()), location / "expect", folders, advice)
 
 
 def read_history(turns: Iterable[Json], contract: Contract, prompt_format: int) -> tuple[Message, ...]:
@@ -124,7 +146,7 @@ def changes(before: Json, after: Json, at: Steps = ()) -> Iterator[VariantChange
 
 
 def near_misses(value: Json, shape: Shape | None, location: SourceLocation) -> Iterator[Problem]:
-    """Keys that x-record allows but probably does not mean: no rule reads them, and x-hidden does not hide them."""
+    """Keys that x-record allows but probably does not mean: no rule reads them, and no title names them."""
     if shape is None or len(shape.non_null_options) != 1:
         return
     leaf = shape.non_null_options[0]
@@ -134,11 +156,12 @@ def near_misses(value: Json, shape: Shape | None, location: SourceLocation) -> I
     for key, item in value.items() if isinstance(value, dict) and leaf.fields and not leaf.closed else ():
         if key not in leaf.fields:
             if (meant := _field_like(key, leaf)) and meant not in value:
-                yield (location / key).warning(f"x-record declares no `{key}`. Did you mean '{meant}'?")
+                found = f"x-record declares no `{key}`. Did you mean '{meant}'?"
+                yield (location / key).problem(f"{found} If it is another fact, declare it.")
         elif leaf.fields[key].has_children:
             yield from near_misses(item, leaf.fields[key], location / key)
 
 
 @lru_cache(maxsize=4096)
 def _field_like(key: str, shape: Shape) -> str | None:
-    return next((name for name in shape.fields if len(name) > 3 and is_typo(key, name)), None)
+    return next((name for name in shape.fields if len(name) > 2 and is_typo(key, name)), None)

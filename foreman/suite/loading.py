@@ -5,18 +5,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from foreman.apis.model import APP, GIVEN
+from foreman.checks.path_types import PathType
 from foreman.files import limits
 from foreman.files.document import SourceLocation, load
-from foreman.files.errors import ForemanError, InvalidFileError, Problem, errors_in, raise_any, suggest
+from foreman.files.errors import ForemanError, InvalidFileError, Problem, errors_in, raise_any
 from foreman.files.file_schema import FileSchema
 from foreman.files.folders import Entry, fold
 from foreman.files.values import Json, merge
 from foreman.suite.chains import ChainReader, chain_problems
-from foreman.suite.inputs import changes, input_misreadings, near_misses, read_history, read_record
+from foreman.suite.contract import Contract
+from foreman.suite.directives import stray_columns
+from foreman.suite.inputs import changes, input_directives, input_misreadings, read_history, read_record
+from foreman.suite.known_failures import Failure, KnownFailure, declaration_problems
 from foreman.suite.project import Project
-from foreman.suite.scenario import Dataset, KnownFailure, Scenario, Step
+from foreman.suite.scenario import Dataset, Scenario, Step
 from foreman.suite.scenario_schema import scenario_schema
-from foreman.suite.step_loading import StepReader, record_problems
+from foreman.suite.step_loading import StepReader, leak_problems, record_problems
 
 _FILE_SCHEMA = FileSchema(scenario_schema())
 # Tags become pytest marks, and pytest would act on these.
@@ -62,7 +66,10 @@ class _Loader:
         data, location = self.data, self.location
         self.check_keys()
         steps, dataset = self.steps()
-        self.problems += input_misreadings(self.document, steps[0].contract.facts.record)
+        shape = steps[0].contract.facts.record
+        self.problems += input_misreadings(self.document, shape)
+        self.problems += input_directives(self.project, self.entry.path, location.document, shape)
+        self.check_history(steps[0].contract)
         asserts = dataset or any(
             step.checks or step.gate or step.cases or step.calls or step.interview for step in steps
         )
@@ -148,6 +155,14 @@ class _Loader:
         for index, name in enumerate(scenario.models):
             self.check_model(name, location / "models" / index)
 
+    def check_history(self, contract: Contract) -> None:
+        record_type = PathType((contract.facts.record,) if contract.facts.record else ())
+        for index, turn in enumerate(self.data.get("history", ())):
+            location = self.location / "history" / index / "content"
+            self.problems += stray_columns(turn["content"], record_type, location, "is not read in a history.")
+            if turn["role"] == "user" and not isinstance(turn["content"], str):
+                self.problems += leak_problems(contract, turn["content"], location)
+
     def check_model(self, name: str, location: SourceLocation) -> None:
         try:
             self.project.settings.model(name)
@@ -156,11 +171,12 @@ class _Loader:
 
     def check_records(self, scenario: Scenario, location: SourceLocation) -> None:
         first = scenario.steps[0]
-        for index, step in enumerate(scenario.steps):
-            place = self.location / "steps" / index if scenario.has_steps else location
-            self.problems += near_misses(step.input, step.contract.facts.record, place / "input")
         if scenario.dataset:
             return
+        for index, step in enumerate(scenario.steps if "column" in self.document.text else ()):
+            place = (self.location / "steps" / index if scenario.has_steps else location) / "input"
+            record_type = PathType((step.contract.facts.record,) if step.contract.facts.record else ())
+            self.problems += stray_columns(step.input, record_type, place, "needs a `dataset`, and there is none.")
         if scenario.has_steps:
             self.problems += chain_problems(scenario.steps, self.location / "steps")
         else:
@@ -168,8 +184,7 @@ class _Loader:
         prompts, prompt_format = first.contract.prompts, self.project.settings.prompt_format
         if (prompts.system or prompts.user) and not first.given and not errors_in(self.problems):
             try:
-                prompts.instruction(prompt_format, first.input)
-                prompts.message(prompt_format, first.input, first.attachments)
+                prompts.texts(prompt_format, first.input, first.attachments)
             except InvalidFileError as error:
                 self.problems += [
                     replace(each, message=f"for {scenario.id}, {each.message}") for each in error.problems
@@ -184,20 +199,17 @@ class _Loader:
                 )
 
     def known_failures(self, scenario: Scenario, data: Json, location: SourceLocation) -> dict[str, KnownFailure]:
-        can_fail = [name for step in scenario.steps for name in step.failure_names]
-        if scenario.dataset:
-            can_fail = [threshold.name for threshold in scenario.dataset.thresholds]
-        sound, declared = not errors_in(self.problems), data.get("known_failure", {})
-        for model, failure in declared.items():
+        possible, total = [each for step in scenario.steps for each in step.possible_failures], scenario.samples
+        if dataset := scenario.dataset:
+            possible, total = [Failure(threshold.name) for threshold in dataset.thresholds], len(dataset.rows)
+        is_sound, found = not errors_in(self.problems), {}
+        for model, declared in data.get("known_failure", {}).items():
+            here, found[model] = location / "known_failure" / model, KnownFailure.of(declared)
             if model not in (APP.name, GIVEN.name):
-                self.check_model(model, location / "known_failure" / model)
-            for index, name in enumerate(failure["fails"]):
-                if sound and name not in can_fail:
-                    message = f"'{name}' is nothing that can fail in this scenario. {suggest(name, can_fail)}"
-                    self.note(location / "known_failure" / model / "fails" / index, message)
-        return {
-            model: KnownFailure(item["because"].strip(), frozenset(item["fails"])) for model, item in declared.items()
-        }
+                self.check_model(model, here)
+            if is_sound:
+                self.problems += declaration_problems(found[model], declared, possible, total, here)
+        return found
 
     def variants(self, scenario: Scenario) -> Iterator[Scenario]:
         """In a scenario with steps, a variant's input is merged over the first step's."""
@@ -228,4 +240,10 @@ class _Loader:
                 known_failures=self.known_failures(scenario, data, location),
             )
             self.check_records(variant, location)
+            is_asked = not first.given and not errors_in(self.problems)
+            if is_asked and first.contract.prompts.drops_edit(first.input, record, first.attachments):
+                found = f"the variant '{name}' changes only what the x-prompt never sends"
+                self.note(
+                    location, f"{found}, so it tests nothing. Send it, or mark it x-hidden if it is for the Gate."
+                )
             yield variant

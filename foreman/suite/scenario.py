@@ -14,6 +14,7 @@ from foreman.checks.paths import Path
 from foreman.files.document import SourceLocation
 from foreman.files.values import Json
 from foreman.suite.contract import Contract
+from foreman.suite.known_failures import Failure, KnownFailure
 
 OFF_CONTRACT_REASONS = ("schema", "not-json", "refused", "blocked", "cut-off", "tool-call", "raised")
 
@@ -22,11 +23,6 @@ class ExpectedGate(NamedTuple):
     decision: str
     rule: str | None = None
     unknown: bool = False
-
-
-class KnownFailure(NamedTuple):
-    because: str
-    fails: frozenset[str]
 
 
 class Case(NamedTuple):
@@ -92,18 +88,19 @@ class Step:
         return 0 if self.given else 2 * self.interview.max_turns if self.interview else 1
 
     @property
-    def failure_names(self) -> list[str]:
-        """What can go wrong in it, as `known_failure` says it."""
+    def possible_failures(self) -> list[Failure]:
+        applies = {"gate": self.gate, "until": self.interview, "input": self.name}
         names = [
-            *(check.path.text for check in self.checks),
-            *(f"calls.{check.path.text}" for check in (self.calls.checks if self.calls else ())),
-            *["gate"] * bool(self.gate),
-            *["until"] * bool(self.interview),
-            *["input"] * bool(self.name),
+            *(name for name, reason in applies.items() if reason),
             *(case.name for case in self.cases),
             *OFF_CONTRACT_REASONS,
         ]
-        return [self.qualified(name) for name in names]
+        on_calls = self.calls.checks if self.calls else ()
+        return [
+            *(Failure(self.qualified(check.path.text), check.op.name) for check in self.checks),
+            *(Failure(self.qualified(f"calls.{check.path.text}"), check.op.name) for check in on_calls),
+            *(Failure(self.qualified(name)) for name in names),
+        ]
 
     def qualified(self, name: str) -> str:
         return f"{self.name}.{name}" if self.name else name

@@ -23,8 +23,11 @@ _FAILURE = closed(
     {
         "because": described_as("Say why the model fails here.", TEXT),
         "fails": described_as(
-            "List what goes wrong: paths, gate, simulated cases, or an off-contract reason.", list_of(TEXT, 1)
+            "List what goes wrong: path or operator:path, gate, simulated cases, or an off-contract reason.",
+            list_of(TEXT, 1),
         ),
+        "at_least": described_as("The fewest samples or rows that must still pass.", {"type": "integer", "minimum": 0}),
+        "flaky": described_as("True when it may also pass, or fail in fewer ways.", FLAG),
     },
     "because",
     "fails",

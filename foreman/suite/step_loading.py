@@ -3,28 +3,30 @@
 from dataclasses import dataclass
 
 from foreman.checks.assertions import Check
+from foreman.checks.operand_parsing import FactPaths
 from foreman.checks.parsing import parse_checks
-from foreman.checks.paths import parse_path
+from foreman.checks.path_parsing import parse_path
 from foreman.contract.gate_rules import refuse_grounded
-from foreman.files.document import Document, SourceLocation
+from foreman.files.document import NOWHERE, SourceLocation
 from foreman.files.errors import ForemanError, InvalidFileError, Problem, suggest
-from foreman.files.values import Json, Steps
-from foreman.schemas.schema import IMPLIED, Schema
+from foreman.files.values import Json, Steps, dotted
+from foreman.prompts.hidden import leaks
+from foreman.schemas.schema import Schema
 from foreman.suite.contract import Contract
-from foreman.suite.inputs import read_attachments
+from foreman.suite.inputs import near_misses, read_attachments
 from foreman.suite.project import Project
 from foreman.suite.scenario import CallAssertions, Case, ExpectedGate, Step
 
 _ANY_CALLS = Schema(
     {"properties": {"names": {"type": "array", "items": {"type": "string"}}, "arguments": {"type": "object"}}},
-    Document("calls", None).root,
+    NOWHERE,
 ).shape
 
 
 def parse_expect(
     block: Json, location: SourceLocation, contract: Contract, problems: list[Problem]
 ) -> tuple[Check, ...]:
-    shape = contract.answers.schema.shape
+    shape = contract.answers.shape
     return parse_checks(block, location, lambda text: parse_path(text, shape), problems, contract.facts)
 
 
@@ -33,13 +35,15 @@ def record_problems(
 ) -> list[Problem]:
     """How a record breaks x-record, apart from the places whose values are as yet `unknown`."""
     violations = contract.record_schema.strict_violations(record) if contract.record_schema else []
-    return [
-        location.below(each.at).warning(f"the input breaks a type that x-record implies, so a Gate holds: {each}")
-        if each.keyword == IMPLIED
-        else location.below(each.at).problem(f"the input breaks x-record: {each}")
-        for each in violations
-        if not any(each.at[: len(at)] == at for at in unknown)
-    ]
+    broken = [each for each in violations if not any(each.at[: len(at)] == at for at in unknown)]
+    if broken:
+        return [location.below(each.at).problem(f"the input breaks x-record: {each}") for each in broken]
+    return leak_problems(contract, record, location) or list(near_misses(record, contract.facts.record, location))
+
+
+def leak_problems(contract: Contract, record: Json, location: SourceLocation) -> list[Problem]:
+    found = leaks(record, contract.facts.record)
+    return [location.below(at).problem(f"{dotted(('input', *at))} {message}") for at, message in found]
 
 
 @dataclass(frozen=True)
@@ -119,7 +123,7 @@ class StepReader:
             here,
             lambda text: parse_path(text, _ANY_CALLS),
             self.problems,
-            contract.facts,
+            FactPaths(contract.facts.record, None),
             refuse_grounded,
         )
         return CallAssertions(data["calls"], here, checks)

@@ -5,13 +5,13 @@ import pickle
 from dataclasses import dataclass
 from typing import Any
 
-from foreman.apis.messages import Response
+from foreman.apis.messages import Response, Text
 from foreman.apis.model import Model
 from foreman.clients.client import Client
 from foreman.clients.functions.protocol import Returned, UserFunction
 from foreman.contract.answers import ParsedAnswer, unusable
 from foreman.contract.python_values import as_json
-from foreman.files.values import KIND_WORDS, Json, has_type, kind
+from foreman.files.values import KIND_WORDS, Json, compact, has_type, kind, same
 from foreman.prompts.hidden import visible
 from foreman.suite.contract import Contract
 from foreman.tasks.trial import Trial
@@ -44,7 +44,18 @@ class FunctionTask:
             return unusable(
                 "app", f"{self.function.reference} returned {found}, but the contract's answer is {wanted}.", data
             )
-        return self.contract.answers.read_python(self._instance(returned), record)
+        parsed = self.contract.answers.read_python(self._instance(returned), record)
+        return (
+            self._as_validated_once(parsed, record, last) if parsed.reason and parsed.revalidated and last else parsed
+        )
+
+    def _as_validated_once(self, parsed: ParsedAnswer, record: Json, last: Response) -> ParsedAnswer:
+        """A validator may refuse its own result. An instance that is just what the reply gives has conformed."""
+        written = next((call.arguments for call in last.tool_calls), last.text)
+        text = written if isinstance(written, str) else compact(written)
+        own = self.contract.prompts.read(last._replace(parts=(Text(text),), finish=None), record)
+        is_untouched = not own.reason and same(own.judged, parsed.judged)
+        return own._replace(revalidated=parsed.revalidated) if is_untouched else parsed
 
     def _instance(self, returned: Returned) -> Any:
         """The function's own object, for a contract that knows its class and so will not validate it again."""

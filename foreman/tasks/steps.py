@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from foreman.apis.messages import Message
 from foreman.apis.model import Model
+from foreman.checks.operators import GROUNDED
 from foreman.checks.path_types import PathType
 from foreman.clients.client import Client
-from foreman.contract.answers import unusable
+from foreman.contract.answers import ParsedAnswer, unusable
 from foreman.contract.python_values import as_json
 from foreman.files.values import Json
 from foreman.prompts.hidden import visible
@@ -28,6 +29,7 @@ class StepRun(NamedTuple):
     turns: tuple[Message, ...] = ()  # of its conversation, from where the step begins up to its answer
     told: tuple[Json, ...] = ()  # everything that the user has said in its conversation
     handed: tuple[tuple[HandOver, Json], ...] = ()
+    sent: tuple[str, ...] | None = None  # for `grounded` under an x-prompt: the instruction, and the user's turns
 
 
 def run_steps(
@@ -72,7 +74,16 @@ class _Conversation:
         else:
             trial = self.answer(step, contract.prompts.later_message(self.model.prompt_format, said, step.attachments))
         self.latest = trial.output.judged
-        return StepRun(step, self.record, trial, tuple(self.turns[start:-1]), tuple(self.told))
+        return StepRun(step, self.record, trial, tuple(self.turns[start:-1]), tuple(self.told), (), self.sent(step))
+
+    def sent(self, step: Step) -> tuple[str, ...] | None:
+        prompts, prompt_format = step.contract.prompts, self.model.prompt_format
+        if not prompts.user or all(check.op.name != GROUNDED for check in step.checks):
+            return None
+        said = [turn.text for turn in self.turns if turn.role == "user"]
+        if step.given and not self.has_several_steps:  # no message was built for it
+            said.append(prompts.message(prompt_format, self.record, step.attachments).text)
+        return prompts.instruction(prompt_format, self.record), *said
 
     def answer(self, step: Step, message: Message) -> Trial:
         prompts = step.contract.prompts
@@ -87,6 +98,7 @@ class _Conversation:
 
     def interview(self, step: Step, interview: Interview) -> Trial:
         first_call, heard = len(self.client.calls), [spoken(step.contract, self.latest)]
+        earlier: list[ParsedAnswer] = []
         for _ in range(interview.max_turns):
             reply = self.client.send(interview.model, person_request(interview, heard))
             if reply.finish or not reply.text.strip():
@@ -100,7 +112,8 @@ class _Conversation:
             ):
                 break
             heard += [Message("assistant", reply.parts, reply.native), spoken(step.contract, trial.output.judged)]
-        return trial._replace(calls=tuple(self.client.calls[first_call:]))
+            earlier.append(trial.output)
+        return trial._replace(calls=tuple(self.client.calls[first_call:]), earlier=tuple(earlier))
 
 
 def _filled(value: Json, answers: dict[str, Json], handed: list[tuple[HandOver, Json]]) -> Json:

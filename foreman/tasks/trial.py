@@ -17,6 +17,7 @@ class Trial(NamedTuple):
     calls: tuple[Call, ...] = ()
     request: Request | None = None  # the last, if Foreman built it
     response: Response | None = None  # the last from a model
+    earlier: tuple[ParsedAnswer, ...] = ()  # in an interview, the answers before the last
 
 
 class Task(Protocol):

@@ -1,5 +1,6 @@
 """From the solver's model to a record and an answer."""
 
+import re
 from collections.abc import Iterator
 from datetime import timedelta
 from itertools import count
@@ -8,7 +9,7 @@ from typing import Any
 import z3
 
 from foreman.analysis.policy import Example
-from foreman.analysis.solver.values import ARRAY, BOOLEAN, EPOCH, MISSING, NULL, NUMBER, STRING, Node, Term, Unknowns
+from foreman.analysis.solver.values import ARRAY, BOOLEAN, EPOCH, MISSING, NULL, STRING, Node, Term, Unknowns
 from foreman.files.values import Json
 
 _LONGEST = 2000
@@ -39,13 +40,7 @@ class ExampleWriter:
         if kind <= NULL:
             return None
         if kind <= STRING:
-            return (
-                self.read(node.flag)
-                if kind == BOOLEAN
-                else self.read(node.number)
-                if kind == NUMBER
-                else self.text(node)
-            )
+            return self.text(node) if kind == STRING else self.read(node.flag if kind == BOOLEAN else node.number)
         for condition, example in node.examples:
             if self.read(condition):
                 return example
@@ -108,3 +103,15 @@ def _candidates(wanted: dict[str, Any], having: list[str], taken: set[str]) -> I
         text = base + " ~" * min(wanted.get("words", 0) - len(base.split()), _LONGEST)
         yield text
         yield text.ljust(min(wanted.get("characters", 0), _LONGEST), "x")[: max(wanted.get("characters", _LONGEST), 0)]
+
+
+def example_for(pattern: str) -> str:
+    """A guess at text that a pattern matches."""
+    text = re.sub(r"\((?:\?:)?([^()|]*)[^()]*\)", r"\1", pattern).partition("|")[0]
+    text = re.sub(r"\[\^[^]]*\]", "x", text)
+    text = re.sub(r"\[(\\?.)[^]]*\]", r"\1", text)
+    text = re.sub(
+        r"\\[dws]|\\b|(?<!\\)[$^]", lambda match: {r"\d": "1", r"\w": "x", r"\s": " "}.get(match[0], ""), text
+    )
+    text = re.sub(r"(\\?.)\{([0-9]{1,3})[0-9,]*\}", lambda match: match[1] * int(match[2]), text)
+    return re.sub(r"\\(.)|[*+?]", r"\1", text)

@@ -48,7 +48,7 @@ class _Comparison:
         self.seconds, sizes = seconds, ListSizes((old, new))
         self.unknowns = unknowns = Unknowns(sizes)
         checks = CheckEncoder(unknowns)
-        rules, self.schemas = RuleEncoder(checks), SchemaEncoder(checks, set(_places_of_interest(old, new)))
+        rules, self.schemas = RuleEncoder(checks), SchemaEncoder(unknowns, set(_places_of_interest(old, new)))
         decides = {policy: self._decides(policy, rules) for policy in (old, new)}
         for policy in (old, new):  # a closed object must know every key that either side has
             self._conforms(policy, policy.judged or policy.answer)
@@ -62,7 +62,7 @@ class _Comparison:
         unknowns.close()
         self.doubt = ""
         if old.code != new.code:
-            self.doubt = "the answer's defaults or validators changed, and what they do cannot be proved"
+            self.doubt = "the answer's defaults, validators or other code changed, and what they do cannot be proved"
         elif not sizes.are_enough:
             self.doubt = "lists that are searched for each other's items are beyond the proof"
 
@@ -76,7 +76,7 @@ class _Comparison:
         record, given = self.unknowns.roots.values()
         fits = self.unknowns.opaque("conforms", meaning(policy.answer))
         if answer:
-            fits = self.schemas.meets(given, answer, by_pydantic=bool(policy.code))
+            fits = self.schemas.meets(given, answer, by_pydantic=policy.by_pydantic)
         return z3.And(self.schemas.meets(record, policy.record), record.kind >= NULL, given.kind > NULL, fits)
 
     def search(self, releasing: Side, holding: Side) -> _Search:

@@ -5,13 +5,17 @@ from collections.abc import Callable, Sequence
 import z3
 
 from foreman.analysis.policy import check_key, rule_key
-from foreman.analysis.solver.checks import CheckEncoder, NotModelledError, Truth
-from foreman.analysis.solver.values import ARRAY, MISSING, NULL, Node, Term
+from foreman.analysis.solver.checks import CheckEncoder
+from foreman.analysis.solver.equality import FALSE, Truth
+from foreman.analysis.solver.facts import NotModelledError
+from foreman.analysis.solver.values import ARRAY, MISSING, NULL, Node, Term, is_usable
 from foreman.checks.assertions import Check
 from foreman.checks.paths import Indexes, Source, at_items
 from foreman.contract.conformance_rules import ConformanceRule
 from foreman.contract.gate import Rule
 from foreman.files.values import Steps
+
+_FALSE_ON_NULL = ("equals", "contains", "mentions_any", "mentions_all", "gt", "gte", "lt", "lte", "len_gte", "len_lte")
 
 
 class RuleEncoder:
@@ -49,16 +53,21 @@ class RuleEncoder:
             return self.unknowns.opaque(*map(check_key, rule.when), "require", *map(check_key, rule.require))
 
     def _as_asserted(self, check: Check, indexes: Indexes) -> Truth:
+        """What a rule cannot tell of an answer, an assertion may: to it, a null is a value."""
         truth = self.checks.truth(check, indexes)
         if check.path.source == "record":
             return truth
-        on_null = Truth.of(True, bool(check.holds(None))) if not check.facts else None
-        if on_null is None:
-            key = check_key(check), indexes, "on null"
-            may_hold = check.op.name.startswith(("not_", "mentions_none"))
-            on_null = Truth.of(self.unknowns.opaque(*key, "known"), self.unknowns.opaque(*key) if may_hold else False)
-        is_null = self.checks.at(check.path, indexes).kind <= NULL
-        return Truth(z3.If(is_null, on_null.true, truth.true), z3.If(is_null, on_null.false, truth.false))
+        node, either_way = (
+            self.checks.facts.at(check.path, indexes),
+            Truth.opaque(self.unknowns, check_key(check), indexes, "asserted"),
+        )
+        if not check.facts:
+            on_null = Truth.of(True, bool(check.holds(None)))
+        else:
+            on_null = FALSE.given(either_way.false) if check.op.name in _FALSE_ON_NULL else either_way
+        is_plain = z3.And(node.kind < ARRAY, is_usable(node, check.path.path_type.types))
+        otherwise = on_null.where(node.kind <= NULL, either_way.given(z3.Not(is_plain)))
+        return truth.where(z3.Or(*truth), otherwise)
 
     def _over_items(
         self,
@@ -74,7 +83,7 @@ class RuleEncoder:
         for check in (check for check in checks if len(check.lists) > depth):
             by_list.setdefault(check.lists[depth], []).append(check)
         for (source, steps), group in by_list.items():
-            node = self.checks.node(source, at_items(steps, indexes))
+            node = self.checks.facts.node(source, at_items(steps, indexes))
             numbers = range(len(self.unknowns.items(node)))
             parts.append(join(node, [self._over_items(group, meets, join, (*indexes, index)) for index in numbers]))
         return z3.And(parts)

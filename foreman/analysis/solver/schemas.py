@@ -1,11 +1,16 @@
-"""Meeting a schema as a condition on the unknowns."""
+"""Meeting a schema as a condition on the unknowns.
+
+Only the keywords that are listed here are modelled. All the others of a schema together are one demand that may go
+either way, and the two sides share it only if nothing that it could depend on has changed.
+"""
 
 import operator
+import re
 from collections.abc import Collection, Iterator
 
 import z3
 
-from foreman.analysis.solver.checks import CheckEncoder, example_for, has_type
+from foreman.analysis.solver.examples import example_for
 from foreman.analysis.solver.values import (
     ARRAY,
     MISSING,
@@ -17,12 +22,16 @@ from foreman.analysis.solver.values import (
     Node,
     Place,
     Term,
+    Unknowns,
+    has_type,
+    is_same_scalar,
     real,
 )
-from foreman.files.values import Json
+from foreman.checks.text import composed
+from foreman.files.values import CONTAINERS, Json, inline
 from foreman.schemas.examples import example_of
 from foreman.schemas.keywords import ANNOTATIONS
-from foreman.schemas.meaning import meaning, meaning_of
+from foreman.schemas.meaning import layout, meaning, meaning_of
 from foreman.schemas.schema import breaks_bounds
 from foreman.schemas.shape import Shape
 
@@ -32,35 +41,24 @@ _BOUNDS = {
     "maximum": operator.le,
     "exclusiveMaximum": operator.lt,
 }
-_SIZES = {"minItems": operator.ge, "maxItems": operator.le, "minLength": operator.ge, "maxLength": operator.le}
-_MODELLED = {
-    *ANNOTATIONS,
-    *_BOUNDS,
-    *_SIZES,
-    "type",
-    "enum",
-    "const",
-    "properties",
-    "required",
-    "$ref",
-    "allOf",
-    "format",
-    "pattern",
-}
+_LENGTHS = {"minLength": operator.ge, "maxLength": operator.le}
+_SIZES = {"minItems": operator.ge, "maxItems": operator.le}
+# A union has become the shape's options. Any other `anyOf` or `oneOf` is among its rules.
 _BESIDE_AN_ENUM = {*ANNOTATIONS, "type", "enum", "const", "$ref", "allOf", "anyOf", "oneOf"}
-
-
-def _is_exclusive(shape: Shape) -> bool:
-    return len(shape.leaves) > 1 and (
-        any("oneOf" in part for part in shape.parts) or any(map(_is_exclusive, shape.options))
-    )
+_UNDERSTOOD = {*_BESIDE_AN_ENUM, *_BOUNDS, *_LENGTHS, *_SIZES, "properties", "required", "items", "format", "pattern"}
+# What these demand depends on nothing but their own values, and on the layout of the value.
+_SELF_CONTAINED = {
+    *("not", "if", "then", "else", "dependentRequired", "dependentSchemas", "contains", "minContains", "maxContains"),
+    *("propertyNames", "multipleOf", "uniqueItems", "minProperties", "maxProperties"),
+}
+_ONE_SPELLING = re.compile("[\\x00-:<-JL-_a-\\x7f]*")  # ASCII, less the three characters that another is composed into
 
 
 class SchemaEncoder:
     """A part that no rule reads, and that is the same on both sides, is not looked into."""
 
-    def __init__(self, checks: CheckEncoder, of_interest: Collection[Place]) -> None:
-        self.checks, self.unknowns, self.of_interest = checks, checks.unknowns, of_interest
+    def __init__(self, unknowns: Unknowns, of_interest: Collection[Place]) -> None:
+        self.unknowns, self.of_interest = unknowns, of_interest
 
     def assumed(self, node: Node, *key: str) -> Term:
         """A demand that is not modelled. An example is easiest to write where it is met."""
@@ -69,46 +67,65 @@ class SchemaEncoder:
         return is_met
 
     def meets(self, node: Node, shape: Shape, *, by_pydantic: bool = False) -> Term:
+        if shape.conditional:  # the condition that declares it is among its object's rules
+            return z3.BoolVal(True)
         options = z3.Or([self._meets_leaf(node, leaf, by_pydantic) for leaf in shape.leaves])
+        if any(leaf.implied and leaf.types for leaf in shape.leaves) and (shape.options or by_pydantic):
+            self.unknowns.wishes.append((WRITABLE, options))  # there, a type that is only implied may not be enforced
+            return self.assumed(node, "implied", meaning(shape))
         return z3.And(options, self.assumed(node, "oneOf", meaning(shape))) if _is_exclusive(shape) else options
 
     def _meets_leaf(self, node: Node, shape: Shape, by_pydantic: bool) -> Term:
-        if shape.conditional:
-            return z3.BoolVal(True)
-        demands = [has_type(node, shape.types)] if shape.types else []
         if shape.enum is not None:
-            is_listed = z3.Or([self.checks.equals(node, value) for value in shape.enum])
+            is_listed = z3.Or([self._is(node, value, shape) for value in shape.enum])
             is_bare = all(part.keys() <= _BESIDE_AN_ENUM for part in shape.parts) and not shape.rules
             return z3.And(node.kind != MISSING, is_listed, is_bare or self.assumed(node, meaning(shape)))
+        demands = [has_type(node, shape.types)] if shape.types else []
         if {"object", "array"} & set(shape.types) and node.place not in self.of_interest:
             node.examples.append((node.kind >= ARRAY, example_of(shape)))
-            return z3.And(
-                *demands,
-                z3.Or(node.kind < ARRAY, self.assumed(node, meaning(shape))),
-                *self._scalar(node, shape, by_pydantic),
-            )
-        if rest := [each for part in shape.parts if (each := _not_modelled(part))] + shape.rules:
-            demands.append(self.assumed(node, meaning_of(rest, shape.defs)))
-        if shape.patterned:
-            demands.append(self.assumed(node, meaning(shape)))
+            return z3.And(*demands, self.assumed(node, meaning(shape)), *self._scalar(node, shape, by_pydantic))
+        if rest := _not_understood(shape):
+            demands.append(self.assumed(node, rest))
         if "object" in shape.types:
             demands.append(z3.Implies(node.kind == OBJECT, z3.And(list(self._object(node, shape, by_pydantic)))))
         if "array" in shape.types:
             demands.append(z3.Implies(node.kind == ARRAY, z3.And(list(self._array(node, shape, by_pydantic)))))
         return z3.And(*demands, *self._scalar(node, shape, by_pydantic))
 
+    def _is(self, node: Node, value: Json, shape: Shape) -> Term:
+        """As a schema compares: to the letter."""
+        if value is None:
+            return node.kind <= NULL
+        if isinstance(value, CONTAINERS):
+            is_it = self.unknowns.opaque(node.name, "is", inline(value), layout((shape,)))
+            is_it = z3.And(node.kind == (ARRAY if isinstance(value, list) else OBJECT), is_it)
+            node.examples.insert(0, (is_it, value))
+            return is_it
+        is_same = is_same_scalar(node, self.unknowns.constant(value))
+        if not isinstance(value, str):
+            return is_same
+        if _ONE_SPELLING.fullmatch(value):
+            self.unknowns.axioms.append(z3.Implies(is_same, node.is_composed))
+        if composed(value) == value:
+            return z3.And(is_same, node.is_composed)
+        return z3.And(is_same, z3.Not(node.is_composed), self.unknowns.opaque(node.name, "is spelt", value))
+
     def _scalar(self, node: Node, shape: Shape, by_pydantic: bool) -> Iterator[Term]:
-        for key, bound in shape.keywords.items():
-            if key in _BOUNDS:
-                yield z3.Implies(node.kind == NUMBER, _BOUNDS[key](node.number, real(bound)))
-            elif key in ("minLength", "maxLength"):
-                yield z3.Implies(node.kind == STRING, _SIZES[key](self.unknowns.characters(node), bound))
-        for key, value in dict.fromkeys(
-            (key, part[key]) for part in shape.parts for key in ("format", "pattern") if key in part
-        ):
-            yield z3.Implies(
-                node.kind == STRING, self._has_form(node, Shape(shape.location, keywords={key: value}), by_pydantic)
-            )
+        for part in shape.parts:
+            for key, value in part.items():
+                if key in _BOUNDS:
+                    yield z3.Implies(node.kind == NUMBER, _BOUNDS[key](node.number, real(value)))
+                elif key in _LENGTHS:
+                    yield z3.Implies(node.kind == STRING, _LENGTHS[key](self._spelt_length(node), value))
+                elif key in ("format", "pattern"):
+                    form = Shape(shape.location, keywords={key: value})
+                    yield z3.Implies(node.kind == STRING, self._has_form(node, form, by_pydantic))
+
+    def _spelt_length(self, node: Node) -> Term:
+        """A schema counts a letter and its accent as two, where they are spelt so."""
+        other = self.unknowns.opaque(node.name, "spelt length", sort=z3.Int)
+        self.unknowns.axioms.append(other >= 1)
+        return z3.If(node.is_composed, self.unknowns.characters(node), other)
 
     def _has_form(self, node: Node, form: Shape, by_pydantic: bool) -> Term:
         ((key, value),) = form.keywords.items()
@@ -116,9 +133,12 @@ class SchemaEncoder:
         has_it = self.unknowns.ask(node, f"{key} {value}", lambda text: not breaks_bounds(form, text), example)
         if key == "format" and value in ("date", "date-time"):
             is_moment, _, zoned, is_date = self.unknowns.moment(node)
-            is_such = is_date if value == "date" else zoned
-            self.unknowns.axioms.append(z3.Implies(z3.And(has_it, is_moment), is_such))
-            self.unknowns.axioms += [z3.Implies(is_date, has_it)] * (value == "date")
+            self.unknowns.axioms.append(z3.Implies(z3.And(has_it, is_moment), is_date if value == "date" else zoned))
+            if value == "date":
+                self.unknowns.axioms.append(z3.Implies(is_date, has_it))
+            self.unknowns.axioms.append(z3.Implies(has_it, node.is_composed))
+        else:
+            has_it = z3.If(node.is_composed, has_it, self.unknowns.opaque(node.name, "as spelt", key, value))
         if not by_pydantic:
             return has_it
         self.unknowns.wishes.append((WRITABLE, has_it))
@@ -126,44 +146,57 @@ class SchemaEncoder:
 
     def _object(self, node: Node, shape: Shape, by_pydantic: bool) -> Iterator[Term]:
         left_out = MISSING if node.place[0] == "record" else NULL
-        for name, field in shape.fields.items():
-            member = self.unknowns.member(node, name)
-            fits = self.meets(member, own, by_pydantic=by_pydantic) if (own := shape.member(name)) else True
-            yield (
-                z3.And(member.kind != MISSING, fits) if name in shape.required else z3.Or(member.kind <= left_out, fits)
-            )
-            if field.conditions:
-                calls_for_it = [
-                    z3.Or([self.checks.equals(self.unknowns.member(node, key), each) for each in values])
-                    for key, values in field.conditions.items()
-                ]
-                yield z3.Implies(z3.And(calls_for_it), z3.Not(self.checks.is_empty(member)))
-        for name, member in list(node.members.items()):
-            if name not in shape.fields and (own := shape.member(name)):
-                yield z3.Or(member.kind == MISSING, self.meets(member, own, by_pydantic=by_pydantic))
+        # `unevaluatedProperties` spares a key that some condition declares.
+        is_certain = not any("unevaluatedProperties" in part for part in shape.parts)
+        for name in dict.fromkeys([*shape.fields, *node.members]):
+            member, own = self.unknowns.member(node, name), shape.member(name)
+            is_declared = name in shape.fields and name not in shape.undeclared
+            fits = self.meets(member, own, by_pydantic=by_pydantic) if own and (is_declared or is_certain) else True
+            if name in shape.required:
+                yield z3.And(member.kind != MISSING, fits)
+            else:
+                yield z3.Or(member.kind <= left_out, fits)
+        for name, field in shape.conditional_fields.items():
+            calls_for_it = [
+                z3.Or([self._is(self.unknowns.member(node, key), each, shape) for each in values])
+                for key, values in field.conditions.items()
+            ]
+            yield z3.Implies(z3.And(calls_for_it), z3.Not(self._is_unfilled(node.members[name])))
         for part in (part for part in shape.parts if part.get("additionalProperties") is False and not shape.patterned):
             yield z3.Not(node.has_other_keys)
             for name in node.members.keys() - part.get("properties", {}).keys():
-                yield node.members[name].kind <= (left_out if name in shape.fields else MISSING)
+                yield node.members[name].kind <= (MISSING if name in shape.required else left_out)
+
+    def _is_unfilled(self, node: Node) -> Term:
+        """To x-required-when, a mapping of nothing but nulls is empty, in a record too."""
+        has_only_nulls = z3.And(node.kind == OBJECT, self.unknowns.opaque(node.name, "has only nulls"))
+        return z3.Or(self.unknowns.is_empty(node), z3.And(has_only_nulls, node.place[0] == "record"))
 
     def _array(self, node: Node, shape: Shape, by_pydantic: bool) -> Iterator[Term]:
-        yield from (
-            _SIZES[key](node.length, shape.keywords[key]) for key in ("minItems", "maxItems") if key in shape.keywords
-        )
-        if shape.items and not shape.prefix:
+        yield from (_SIZES[key](node.length, part[key]) for part in shape.parts for key in _SIZES if key in part)
+        if shape.prefix:
+            node.examples.append((node.kind == ARRAY, [example_of(each) for each in shape.prefix]))
+        elif any(part.get("items") is False for part in shape.parts):
+            yield node.length == 0
+        elif shape.items:
             for item in self.unknowns.items(node):
                 yield z3.Or(item.kind == MISSING, self.meets(item, shape.items, by_pydantic=by_pydantic))
-        elif shape.prefix:
-            node.examples.append((node.kind == ARRAY, [example_of(each) for each in shape.prefix]))
-            yield self.assumed(node, meaning(shape))
 
 
-def _not_modelled(part: dict[str, Json]) -> dict[str, Json]:
-    handled = ("anyOf", "oneOf", "items", "prefixItems")
-    return {
-        key: value
-        for key, value in part.items()
-        if key not in _MODELLED
-        and key not in handled
-        and not (key == "additionalProperties" and isinstance(value, bool))
-    }
+def _is_exclusive(shape: Shape) -> bool:
+    has_one_of = any("oneOf" in part for part in shape.parts)
+    return bool(shape.options) and (has_one_of or any(map(_is_exclusive, shape.options)))
+
+
+def _not_understood(shape: Shape) -> str | None:
+    """Text that is the same for two shapes only if the keywords that are not modelled demand the same of both."""
+    rest = [{key: value for key, value in part.items() if not _is_understood(key, value)} for part in shape.parts]
+    if not any(rest) and not shape.rules:
+        return None
+    if not all(part.keys() <= _SELF_CONTAINED for part in rest):
+        return meaning(shape)
+    return meaning_of([*filter(None, rest), *shape.rules], shape.defs) + layout((shape,))
+
+
+def _is_understood(key: str, value: Json) -> bool:
+    return key in _UNDERSTOOD or (key == "additionalProperties" and isinstance(value, bool))

@@ -1,7 +1,8 @@
 """A record and an answer as unknowns.
 
-A text is a number that stands for it, and all that checks can ask of it are functions of that number. A list is its
-length and its first few items: `lists.py` says why a few are enough.
+A text is a number that stands for its composed form (NFC), and all that checks can ask of it are functions of that
+number. A schema reads it as it is spelt. A list is its length and its first few items: `lists.py` says why a few are
+enough.
 """
 
 import sys
@@ -13,9 +14,10 @@ from typing import Any, TypeAlias
 
 import z3
 
-from foreman.checks.comparison import as_decimal, is_date_alone, moment, parse_moment
+from foreman.checks.operators import for_mentions
 from foreman.checks.paths import EACH, Source
-from foreman.checks.text import caseless, composed, readable
+from foreman.checks.scalars import as_decimal, is_date_alone, moment, parse_moment
+from foreman.checks.text import composed, readable
 from foreman.files.values import Json, Steps, is_empty, kind
 
 Term: TypeAlias = Any  # of z3
@@ -75,6 +77,7 @@ class Node(Value):
     length: Term
     has_other_keys: Term
     is_empty_object: Term
+    is_composed: Term  # its text is spelt in NFC
     members: dict[str, "Node"] = field(default_factory=dict)
     items: list["Node"] = field(default_factory=list)
     asked: set[str] = field(default_factory=set)  # the properties of its text that matter
@@ -102,7 +105,8 @@ class Unknowns:
     def _node(self, place: Place) -> Node:
         name = f"n{len(self.nodes)}"
         parts = z3.Int(f"{name}.kind"), z3.Bool(f"{name}.flag"), z3.Real(f"{name}.number"), z3.Int(f"{name}.text")
-        node = Node(name, *parts, place, z3.Int(f"{name}.length"), z3.Bool(f"{name}.others"), z3.Bool(f"{name}.empty"))
+        has_other_keys, is_empty_object, is_composed = z3.Bools(f"{name}.others {name}.empty {name}.composed")
+        node = Node(name, *parts, place, z3.Int(f"{name}.length"), has_other_keys, is_empty_object, is_composed)
         self.nodes.append(node)
         self.axioms.append(z3.And(node.kind >= MISSING, node.kind <= OBJECT, node.length >= 0, is_finite(node.number)))
         return node
@@ -153,7 +157,16 @@ class Unknowns:
         return self.ask(value, "words", lambda text: len(readable(text).split()))
 
     def mentions(self, value: Value, word: str) -> Term:
-        return self.ask(value, f"mentions {caseless(word)}", lambda text: caseless(word) in caseless(text), word)
+        folded = for_mentions(word)
+        return self.ask(value, f"mentions {folded}", lambda text: folded in for_mentions(text), word)
+
+    def is_empty(self, node: Node) -> Term:
+        return z3.Or(
+            node.kind <= NULL,
+            z3.And(node.kind == STRING, self.is_blank(node)),
+            z3.And(node.kind == ARRAY, node.length == 0),
+            z3.And(node.kind == OBJECT, node.is_empty_object),
+        )
 
     def moment(self, value: Value) -> tuple[Term, Term, Term, Term]:
         """Whether it is one, its seconds from EPOCH, whether it has a zone, and whether it is a date alone."""
@@ -176,6 +189,7 @@ class Unknowns:
                 (TIDY, node.length == 1),
                 (WRITABLE, node.length <= max(len(node.items), 1)),
                 (PLAIN, z3.Not(node.has_other_keys)),
+                (WRITABLE, node.is_composed),
             ]
         for each in self.properties.values():
             for text, number in self.texts.items():
@@ -218,3 +232,23 @@ class Unknowns:
             ]
             self.wishes += [(PLAIN, is_moment), (TIDY, is_date), (TIDY, z3.And(at >= 0, at < 365 * DAY))]
             self.wishes += [(WRITABLE, z3.And(z3.IsInt(at), at > -700_000 * DAY, at < 2_900_000 * DAY))]
+
+
+def has_type(value: Value, types: tuple[str, ...]) -> Term:
+    whole = z3.IsInt(value.number) if "number" not in types else True
+    return z3.Or(
+        [z3.And(value.kind == NUMBER, whole) if name == "integer" else value.kind == KINDS[name] for name in types]
+    )
+
+
+def is_usable(value: Value, types: tuple[str, ...]) -> Term:
+    return has_type(value, tuple(name for name in types if name != "null")) if types else value.kind > NULL
+
+
+def is_same_scalar(left: Value, right: Value) -> Term:
+    parts = (
+        (BOOLEAN, left.flag == right.flag),
+        (NUMBER, left.number == right.number),
+        (STRING, left.text == right.text),
+    )
+    return z3.And(left.kind == right.kind, z3.Or([z3.And(left.kind == kind, is_same) for kind, is_same in parts]))

@@ -23,7 +23,8 @@ from foreman.clients.functions.invoking import Invoker
 from foreman.clients.functions.keys import keys_in_environment, placeholder_keys
 from foreman.clients.functions.protocol import IMPORTED, SENDING, Order, Report, Returned, UserFunction
 from foreman.clients.functions.tapes import RecordingTape, ReplayingTape, Unrecorded
-from foreman.contract.user_code import describe, import_folders, user_frames
+from foreman.contract.project_modules import import_folders
+from foreman.contract.user_code import describe, user_frames
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.values import clip
 

@@ -20,15 +20,12 @@ class UserFunction(NamedTuple):
 
 @dataclass(frozen=True)
 class ModelSettings:
-    """What a function's `model` parameter is given. `model["name"]` reads the same as `model.name`."""
+    """What a function's `model` parameter is given."""
 
     name: str
     model: str
     base_url: str | None
     provider: str
-
-    def __getitem__(self, key: str) -> str | None:
-        return vars(self)[key]  # type: ignore[no-any-return]
 
 
 class Returned(NamedTuple):
