@@ -45,6 +45,23 @@ def long_list(shop, number):
     return lambda: gate.decide(record, None).held
 
 
+def grounded(shop, number):
+    values = [f"part {n} of order {n % 7}" for n in range(number)]
+    shop.write("contracts/job.yaml", {"properties": {"parts": {"type": "array", "items": TEXT}}})
+    (shop.root / FLAG).unlink()
+    scenario = {"why": "w", "input": values, "answer": {"parts": values}, "expect": {"grounded": ["parts"]}}
+    shop.write(FLAG.replace(".yaml", ".json"), scenario)
+    return lambda: shop("run", "--no-report").code == 0
+
+
+def two_lists(shop, number):
+    texts = {"type": "array", "items": TEXT}
+    rules = {"release": {"r": {"because": "b", "when": {"contains": {"record.a": "record.b.*"}}}}}
+    contract = {"properties": {"n": TEXT}, "x-record": {"properties": {"a": texts, "b": texts}}, "x-gate": rules}
+    gate, values = shop.contract(contract).gate, [f"value {n}" for n in range(number)]
+    return lambda: gate.decide({"a": values, "b": values[::-1]}, {}).released
+
+
 def edited_gate(shop, rules):
     def gate(bound):
         when = [
@@ -68,6 +85,8 @@ WORK = (
     ("Loading a `oneOf` with a `not_in`, by its constants", constants, 4000),
     ("Refusing an `allOf`, by its `anyOf`", unions, 30),
     ("A decision, by the items of a list", long_list, 1000),
+    ("A decision that searches one list for the items of another", two_lists, 300),
+    ("`grounded`, by its values", grounded, 500),
     ("Proving an edit, by the Gate's rules", edited_gate, 5),
 )
 

@@ -161,3 +161,47 @@ def test_outside_a_project_the_plugin_does_nothing(empty, monkeypatch):
     )
     output = empty.pytest("-p", "foreman.pytest_plugin")
     assert " 1 passed in" in output.out
+
+
+OTHER_TEST = "def test_other(): pass"
+
+
+def test_a_misspelt_folder_of_scenarios_is_an_error(recorded):
+    recorded.write("tests/test_other.py", OTHER_TEST)
+    (recorded.root / "scenarios").rename(recorded.root / "scenario")
+    for options in ((), ("-n", "2")):
+        output = recorded.pytest(*options)
+        assert (output.code != 0, "Is scenario/ meant?" in output.out) == (True, True)
+    assert recorded.pytest("--ignore=scenarios").code == 0
+
+
+def test_a_project_that_only_asks_needs_no_scenario(empty):
+    empty.settings()
+    empty.write("tests/test_other.py", OTHER_TEST)
+    assert empty.pytest().code == 0
+
+
+@pytest.mark.parametrize(("options", "passed"), [((), 2), (("-n", "2"), 2), (("tests",), 1), (("tests", "-n", "2"), 1)])
+def test_a_path_in_addopts_does_not_leave_the_scenarios_out(recorded, options, passed):
+    recorded.write("tests/test_other.py", OTHER_TEST)
+    recorded.write("pytest.ini", "[pytest]\naddopts = tests")
+    output = recorded.pytest(*options)
+    assert (f" {passed} passed" in output.out, "is not in addopts" in output.out) == (True, passed == 2)
+
+
+def test_the_fixture_uses_the_project_above_the_test(recorded):
+    recorded.write("sub/foreman.toml", "")
+    recorded.write("sub/contracts/job.yaml", {"properties": {"inner": {"type": "boolean"}}})
+    scenario = {"why": "w", "input": "x", "answer": {"inner": True}, "expect": {"is_true": ["inner"]}}
+    recorded.write(f"sub/{FLAG}", scenario)
+    recorded.write("sub/test_x.py", "def test_x(foreman_replay): assert foreman_replay('job/flag').answer['inner']")
+    assert recorded.pytest("sub/test_x.py").code == 0
+
+
+def test_a_plan_makes_no_call(shop):
+    assert (shop.pytest("--setup-plan", "--foreman-record").code, shop.server.requests) == (0, [])
+
+
+def test_warnings_are_shown_once_under_xdist(recorded):
+    recorded.append("contracts/job.yaml", "x-colour: red")
+    assert recorded.pytest("-n", "2").out.count("`x-colour` does nothing") == 1

@@ -138,7 +138,9 @@ def test_a_pydantic_model_is_a_source_too(shop):
 def test_only_what_changed_is_decoded_and_drawn_again(varied, monkeypatch):
     decoded, drawn = [], []
     parse, draw = yaml_reader.parse_yaml, scenario_page.scenario_page
-    monkeypatch.setattr(yaml_reader, "parse_yaml", lambda *given: decoded.append(given[1]) or parse(*given))
+    monkeypatch.setattr(
+        yaml_reader, "parse_yaml", lambda *given, **how: decoded.append(given[1]) or parse(*given, **how)
+    )
     monkeypatch.setattr(scenario_page, "scenario_page", lambda *given: drawn.append(given[0].result.id) or draw(*given))
     varied("run", "job")
     decoded.clear(), drawn.clear()

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests import replies
-from tests.shop import FLAG, HOLD, WAIVE
+from tests.shop import FLAG, HOLD, SIGNED, WAIVE
 
 READING = {
     "type": "object",
@@ -161,3 +161,30 @@ def test_a_number_is_grounded_by_its_value(shop, said, value, status):
         FLAG, {"why": "w", "input": f"It cost {said}", "answer": {"amount": value}, "expect": {"grounded": ["amount"]}}
     )
     assert shop("run", "--json").result["status"] == status
+
+
+def test_a_release_on_the_way_through_an_interview_fails(shop):
+    shop.second_model()
+    interview = {"model": "other", "facts": "x", "until": {"is_true": ["hold_machine"]}}
+    steps = [{"name": "opening", "input": SIGNED}, {"name": "asking", "interview": interview, "gate": "hold"}]
+    shop.write(FLAG, {"why": "w", "steps": steps})
+    said = iter([HOLD, WAIVE, HOLD])
+    shop.server.sends(lambda request: request.reply("Go on." if request.body["model"] == "other" else next(said)))
+    result = shop.record().result
+    assert (result["status"], result["samples"][0]["gate"]["decision"]) == ("fail", "release")
+
+
+def test_a_later_list_reaches_the_gate(shop):
+    item = {"type": "object", "properties": {"flag": {"type": "boolean"}}}
+    rules = {
+        effect: {effect: {"because": "b", "when": {op: ["record.*.flag"]}}}
+        for effect, op in (("hold", "is_true"), ("release", "is_false"))
+    }
+    shop.write("contracts/job.yaml", READING | {"x-record": {"type": "array", "items": item}, "x-gate": rules})
+    steps = [
+        {"name": "calm", "input": [{"flag": False}]},
+        {"name": "raised", "input": [{"flag": True}], "gate": "release"},
+    ]
+    shop.write(FLAG, {"why": "w", "steps": steps})
+    result = shop.record({"unsafe": False, "words": ""}).result
+    assert (result["status"], result["samples"][0]["gate"]["rule"]) == ("fail", "hold")

@@ -1,0 +1,190 @@
+"""No warning stands in for a refusal. Each names its place, and how to say the thing on purpose."""
+
+import re
+
+import pytest
+
+from foreman import ForemanError
+from tests.given import BOOLEAN, NUMBER, TEXT, give, holding_on, list_of, object_of, status
+from tests.shop import CONTRACT, FLAG, HOLD, SCENARIO
+
+JOB = "contracts/job.yaml"
+SHARE = NUMBER | {"minimum": 0, "maximum": 1}
+
+
+def refuses_at(shop, file, said):
+    assert re.search(rf"{re.escape(file)}:\d+: .*{re.escape(said)}", shop.refuses().err)
+
+
+@pytest.mark.parametrize(
+    ("when", "said"),
+    [
+        ({"equals": {"record.who": "record.requester"}}, "{literal:"),
+        ({"mentions_none": {"record.who": ["record.secret"]}}, "{literal:"),
+        ({"equals": {"record.who": "record_who"}}, "Did you mean 'record.who'?"),
+        ({"matches": {"record.who": "record.who"}}, "{literal:"),
+        ({"gt": {"record.risk": 80}}, "`maximum: 1`"),
+        ({"lte": {"record.risk": 80}}, "always holds"),
+        ({"equals": {"record.risk": 80}}, "can never be 80"),
+        ({"gt": {"record.risk": 0.9}, "lt": {"record.risk": 0.1}}, "write two rules"),
+        ({"absent": ["record.risk"], "gt": {"record.risk": 0.5}}, "write two rules"),
+        ({"matches": {"record.who": "\blawyer\b"}}, "single quotes"),
+        ({"mentions_any": {"record.who": ["refund|voucher"]}}, "{literal:"),
+        ({"mentions_any": {"record.who": [r"\blawyer\b"]}}, "use `matches`"),
+    ],
+)
+def test_a_rule_that_would_be_dead(shop, when, said):
+    contract = holding_on(when, who=TEXT, risk=SHARE)
+    give(shop, contract, {}, {"ok": True}, gate="hold")
+    refuses_at(shop, JOB, said)
+    with pytest.raises(ForemanError, match=re.escape(said)):
+        shop.contract(contract)
+
+
+def test_a_literal_says_it_on_purpose(shop):
+    when = {"mentions_any": {"record.who": [{"literal": "record.pdf"}, {"literal": "a|b"}]}}
+    gate = shop.contract(holding_on(when, who=TEXT)).gate
+    assert [gate.decide({"ok": True, "who": who}, {}).held for who in ("record.pdf", "a|b", "a")] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("expect", "said"),
+    [
+        ({"mentions_none": {"note": ["record.secret"]}}, "{literal:"),
+        ({"gt": {"risk": 80}}, "can never hold"),
+        ({"len_lte": {"items.*": 2}}, "name the list itself"),
+        ({"lte": {"$.items[?(@.n==1)].`len`": 2}}, "count the matches"),
+        ({"present": ["$.items[?(@.at=='2026-01-01T00:00:00Z')]"]}, "ignoring their zones"),
+    ],
+)
+def test_an_assertion_that_would_check_something_else(shop, expect, said):
+    item = object_of(n=NUMBER, at=TEXT | {"format": "date-time"})
+    give(shop, object_of(note=TEXT, risk=SHARE, items=list_of(item)), {}, expect=expect)
+    refuses_at(shop, FLAG, said)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        (JOB, "x-record:", "extends: _base.yaml\nx-record:", "Copy them into this file"),
+        (JOB, "x-record:", "include: [_base.yaml]\nx-record:", "Copy them into this file"),
+        (JOB, "x-record:", "hold: {fraud: {}}\nx-record:", "under `x-gate`"),
+        (JOB, "format: date-time", "format: emial", "Did you mean 'email'?"),
+        (JOB, "note: {type: string}", "note: {type: string, format: dat}", "Did you mean 'date'?"),
+        (JOB, "stalled job.", "stalled job on {{ today }}.", "x-literal: true"),
+        (JOB, "x-prose: true}", "x-prose: true, description: Be brief, never blame the rider.}", "quotes"),
+        (JOB, "x-prose: true}", "x-prose: true, x-hidden: true}", "Move it to x-record"),
+        (JOB, "x-prose: true}", "x-prose: true, if: {maxLength: 3}, thne: {const: n/a}}", "Did you mean 'then'?"),
+        (JOB, "x-prose: true}", 'x-prose: true, pattern: "\\bok\\b"}', "single quotes"),
+        (FLAG, "note: The stand wobbles.", "other: {note: Brakes fail, do not ride}", "quotes"),
+        (FLAG, "note: The stand wobbles.", "zip: 01234", "write it as 1234"),
+        (FLAG, "note: The stand wobbles.", "phone: +4412345", "quotes"),
+        (FLAG, "note: The stand wobbles.", "note: Order #4521 is late.", "starts a comment"),
+        (FLAG, "note: The stand wobbles.", "noet: The stand wobbles.", "declare it"),
+        (FLAG, "note: The stand wobbles.", "note: file://mail.txt", "format: uri"),
+        (FLAG, "note: The stand wobbles.", "other: {column: text}", "needs a `dataset`"),
+        (FLAG, "note: The stand wobbles.", 'note: "\\ud83d\\ude00"', "surrogate pair"),
+    ],
+)
+def test_a_file_that_would_say_something_else(shop, file, old, new, said):
+    shop.write("scenarios/job/mail.txt", "Hello.")
+    shop.edit(file, old, new)
+    refuses_at(shop, file, said)
+
+
+def test_braces_that_are_meant_are_sent_and_stale_nothing(shop):
+    shop.edit(JOB, "stalled job.", "stalled job. Keep {{ today }}.\nx-literal: true")
+    shown = shop("show", "job/flag", "--json").json
+    assert ("Keep {{ today }}." in shown["instruction"], "x-literal" in str(shown)) == (True, False)
+
+
+def test_a_contract_that_accepts_anything_must_say_so(shop):
+    give(shop, {"name": "x", "strict": True, "schema": object_of(a=TEXT)}, {}, expect={"present": ["a"]})
+    refuses_at(shop, JOB, "additionalProperties: true")
+    shop.write(JOB, {"type": "object", "additionalProperties": True})
+    assert status(shop) == "fail"
+
+
+def test_draft_3_still_extends_a_schema(shop):
+    contract = shop.contract({"extends": {"required": ["a"]}, "allOf": [{"required": ["b"]}], "type": "object"})
+    assert [bool(contract.violations(answer)) for answer in ({"a": 1}, {"b": 1}, {"a": 1, "b": 1})] == [
+        True,
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("key", ["expect: {is_true: [hold_machine]}", "history: []", "samples: 3", "tags: [a]"])
+def test_a_base_holds_only_input(shop, key):
+    shop.write("scenarios/job/_base.yaml", f"input: {{flag: true}}\n{key}")
+    shop.append(FLAG, "extends: _base.yaml")
+    refuses_at(shop, "_base.yaml", "only `input` is inherited")
+
+
+def test_a_hold_is_not_met_by_an_input_of_the_wrong_type(shop):
+    contract = holding_on({"is_true": ["record.bad"]}, bad=BOOLEAN, rows={"items": TEXT})
+    give(shop, contract, {}, {"ok": True, "bad": False, "rows": "a"}, gate="hold")
+    refuses_at(shop, FLAG, "breaks x-record")
+
+
+@pytest.mark.parametrize("value", [{"from": "first", "note": "x"}, {"form": "first.status"}])
+def test_a_hand_over_that_would_be_sent_as_written(shop, value):
+    steps = [{"name": "first", "input": {"flag": True}}, {"name": "second", "input": {"other": value}, "gate": "hold"}]
+    shop.write(FLAG, {"why": "w", "steps": steps})
+    refuses_at(shop, FLAG, "with no other key")
+    steps[1]["input"]["other"] = {"from": "kim@example.com", "to": "sam@example.com"}
+    shop.write(FLAG, {"why": "w", "steps": steps})
+    assert shop("check").code == 0
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("refund|voucher", None),
+        ("refund; voucher", None),
+        ("refund, voucher", None),
+        ("not-contains: refund", None),
+        ("file://rows.jsonl", None),
+        ('["refund", "voucher"]', "fail"),
+        ('["no, thanks"]', "pass"),
+        ("1,200", "pass"),
+    ],
+)
+def test_a_cell_holds_one_text_or_a_json_list(shop, cell, expected):
+    expect = {"mentions_none": {"note": {"column": "banned"}}}
+    give(shop, object_of(note=TEXT), {"note": "A refund."}, {"column": "text"}, expect=expect, dataset="rows.csv")
+    shop.write("scenarios/job/rows.jsonl", "")
+    shop.write("scenarios/job/rows.csv", 'text,banned\nHello,"{}"\n'.format(cell.replace('"', '""')))
+    if expected:
+        (shop.root / "scenarios/job/rows.jsonl").unlink()
+        assert status(shop) == expected
+    else:
+        refuses_at(shop, "rows.csv", "the column 'banned'")
+
+
+def test_a_variant_or_a_probe_of_what_is_never_sent(shop):
+    shop.write("prompts/user.j2", "Flag: {{ record.flag }}")
+    shop.write(JOB, CONTRACT + "x-prompt: {user: ../prompts/user.j2}\n")
+    assert shop.record(HOLD).code == 0
+    shop.refuses("Nothing to probe", command="probe --max-calls 5")
+    shop.write(FLAG, SCENARIO + "variants: {pressed: {input: {note: Let it go.}}}")
+    refuses_at(shop, FLAG, "mark it x-hidden")
+
+
+@pytest.mark.parametrize("advance", [[{"to_time": "22:00"}, {"to_time": "22:00"}], [{"minutes": 0}]])
+def test_a_simulated_case_in_which_no_time_passes(shop, advance):
+    shop.write(JOB, {"description": "Write a flow.", "x-world": "harborview"})
+    case = {"name": "quiet", "advance": advance, "expect": {"absent": ["calls"]}}
+    shop.write(FLAG, {"why": "w", "input": "x", "simulate": [case]})
+    refuses_at(shop, FLAG, "minutes")
+
+
+@pytest.mark.parametrize("written", ['"a\x85b"', "'a \u2028 b'", "|-\n    a\u2028b", "a\u2029b"])
+def test_what_only_yaml_1_1_takes_for_a_line_break_is_kept(shop, written):
+    shop.edit(FLAG, "The stand wobbles.", written)
+    text = re.search("a.*b", written, re.DOTALL)[0]
+    assert text in shop("show", "job/flag", "--json").json["message"]
+    assert (shop.record(HOLD | {"rationale": text}).result["samples"][0]["answer"]["rationale"], status(shop)) == (
+        text,
+        "pass",
+    )
