@@ -1,0 +1,1 @@
+"""A second Gate, written from the manual alone, and random cases to put to both."""
