@@ -188,3 +188,10 @@ def test_what_only_yaml_1_1_takes_for_a_line_break_is_kept(shop, written):
         text,
         "pass",
     )
+
+
+@pytest.mark.parametrize("effect", ["rue", {"aed": [1, 1]}])
+def test_an_effect_that_would_change_the_type_of_a_state(shop, effect):
+    device = {"state": {"on": False}, "actions": {"start": {"risk": "write", "effects": {"on": effect}}}}
+    shop.write("contracts/worlds/shed.yaml", {"devices": {"lamp": device}})
+    refuses_at(shop, "shed.yaml", "start it as null")

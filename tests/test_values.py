@@ -136,3 +136,8 @@ def test_only_what_the_prompt_sends_grounds(shop, value, expected):
     contract = object_of(value=TEXT) | {"x-prompt": {"user": "../prompts/user.j2"}}
     record = {"said": 'it\'s "A"', "unsent": "WK-1"}
     assert status(give(shop, contract, {"value": value}, record, expect={"grounded": ["value"]})) == expected
+
+
+def test_a_key_in_another_encoding_meets_the_same_schema(shop):
+    gate = shop.contract(holding_on({"lt": {"record.durée": 0}}, durée=NUMBER | {"maximum": 10})).gate
+    assert [gate.decide({"ok": True, "dure\u0301e": days}, {}).released for days in (5, 1000)] == [True, False]

@@ -35,6 +35,9 @@ def _names(node, above=()):
     """The scalars that name something."""
     if isinstance(node, yaml.MappingNode):
         for key, value in node.value:
+            if key.value == "reply" or (key.value == "enum" and "x-record" in above):
+                yield key  # what is below declares values, which nothing need use
+                continue
             if not (above and above[-1] in NAMING) and "facts" not in above:
                 yield key
             yield from _names(value, (*above, key.value))

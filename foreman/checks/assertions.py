@@ -70,9 +70,7 @@ class Check:
     @cached_property
     def comparison(self) -> Comparison:
         """As an assertion makes it."""
-        is_listed = self.op.takes == "values" and isinstance(self.operand, list)
-        operands = self.operand if is_listed else [self.operand]
-        operand_shapes = tuple(shape for each in operands for shape in shapes_of(each)) if self.op.is_exact else ()
+        operand_shapes = shapes_of(self.operand) if self.op.is_exact else ()
         return Comparison(self.path.path_type.shapes, operand_shapes, with_facts=bool(self.facts))
 
     @cached_property

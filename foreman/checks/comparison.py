@@ -44,7 +44,7 @@ class Comparison:
 
     @cached_property
     def _declared(self) -> frozenset[str]:
-        return frozenset(composed(name) for shape in self.shapes for leaf in shape.leaves for name in leaf.fields)
+        return _names(self.shapes)
 
     @cached_property
     def _last_position(self) -> int:
@@ -76,6 +76,15 @@ class Comparison:
         positions = range(self._last_position + 1)
         return replace(self, shapes=tuple(shape for index in positions for shape in _members(self.shapes, index)))
 
+    @cached_property
+    def _against_items(self) -> "list[Comparison]":
+        positions = range(self._last_position + 1)
+        return [replace(self, operand_shapes=_members(self.operand_shapes, index)) for index in positions]
+
+    def against_item(self, index: int) -> "Comparison":
+        """For the same value, against one item of an operand that is a list."""
+        return self._against_items[min(index, self._last_position)]
+
     def meaning(self, value: Json) -> Meaning:
         if not isinstance(value, str):
             return _plain_meaning(value)
@@ -106,11 +115,14 @@ class Comparison:
         return False if is_another_kind and not self.with_facts else None
 
     def _equal_mappings(self, value: dict[str, Json], operand: dict[str, Json], named_fields_only: bool) -> bool | None:
-        value, operand = ({composed(key): item for key, item in side.items()} for side in (value, operand))
-        names = operand if named_fields_only and operand else value | operand
+        """A mapping that is a fact names the fields that it has, and those that its schema declares."""
+        ours, theirs = ({composed(key): item for key, item in side.items()} for side in (value, operand))
+        if len(ours) < len(value) or len(theirs) < len(operand):  # one key in two encodings
+            return None
+        named = {*theirs, *_names(self.operand_shapes)} if named_fields_only else set()
         return all_true(
-            self.at(name).equal(value.get(name), operand.get(name), named_fields_only=named_fields_only)
-            for name in names
+            self.at(name).equal(ours.get(name), theirs.get(name), named_fields_only=named_fields_only)
+            for name in named or ours | theirs
         )
 
     def ordered(self, value: Json, bound: Json) -> tuple[Json, Json] | None:
@@ -128,6 +140,10 @@ class Comparison:
 
 
 PLAIN = Comparison()  # for values of which no schema says anything
+
+
+def _names(shapes: tuple[Shape, ...]) -> frozenset[str]:
+    return frozenset(composed(name) for shape in shapes for leaf in shape.leaves for name in leaf.fields)
 
 
 def _members(shapes: tuple[Shape, ...], step: str | int) -> tuple[Shape, ...]:

@@ -63,6 +63,10 @@ def _places_of_scalars(value: Json, at: Steps) -> Iterator[Steps]:
 
 
 def is_in(value: Json, operands: list[Json], comparison: Comparison) -> bool | None:
+    """The items of an IndexedList must all be of one schema."""
+    if not isinstance(operands, IndexedList):
+        return _any_true((comparison.against_item(index).equal(value, each) for index, each in enumerate(operands)), ())
+    comparison = comparison.against_item(0)
     likely, doubtful = _candidates(operands, value, comparison)
     return _any_true(*((comparison.equal(value, each) for each in items) for items in (likely, doubtful)))
 

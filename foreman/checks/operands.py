@@ -54,10 +54,11 @@ def facts_in(operand: Json) -> Iterator[FactOperand]:
 
 
 def shapes_of(operand: Json) -> tuple[Shape, ...]:
-    """What the schemas say of the facts in an operand. Of a list that is searched, they are its items' shapes."""
+    """What the schemas say of the facts in an operand."""
     if isinstance(operand, FactOperand):
-        path_type = operand.path.path_type
-        own = (path_type.item() if operand.gather and not operand.path.lists else path_type).shapes
+        own = operand.path.path_type.shapes
+        if operand.gather == "list" and operand.path.lists:
+            return (Shape(NOWHERE, items=Shape(NOWHERE, options=list(own))),)
         return (*own, _INSTANT) if operand.is_moment else own
     if not any(facts_in(operand)):
         return ()

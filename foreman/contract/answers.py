@@ -82,10 +82,10 @@ class AnswerValidator:
             return unusable("schema", f"the answer holds {fault}")
         parsed = self.validate(as_json(data), record)
         # Validation as JSON loses a Decimal's digits.
-        return self.with_rules(parsed._replace(judged=restore_types(parsed.judged, data)), record)
+        return self.with_rules(parsed._replace(judged=restore_types(parsed.judged, self.schema.respelt(data))), record)
 
     def validate(self, answer: Json, record: Json) -> ParsedAnswer:
-        nulls_dropped, nulls_filled, unmet = self.schema.null_forms(answer)
+        nulls_dropped, nulls_filled, unmet = self.schema.null_forms(self.schema.respelt(answer))
         return conforming(answer, nulls_filled, self.schema.violations(nulls_dropped) or unmet, nulls_dropped)
 
     def with_rules(self, parsed: ParsedAnswer, record: Json) -> ParsedAnswer:

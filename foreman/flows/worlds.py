@@ -10,11 +10,11 @@ from foreman.files.errors import ForemanError, Problem, invalid, raise_any, sugg
 from foreman.files.file_schema import TEXT, FileSchema, closed, described_as, list_of, mapping_of
 from foreman.files.folders import data_files, fold
 from foreman.files.roots import find_root
-from foreman.files.values import Json
-from foreman.flows.checking import WORLD, check_expression
+from foreman.files.values import Json, brief
+from foreman.flows.checking import WORLD, check_expression, declared_type
 from foreman.flows.clock import TIME_SCHEMA
 from foreman.flows.diagnostics import Diagnostics
-from foreman.flows.expressions import is_path
+from foreman.flows.expressions import is_condition, is_path
 from foreman.flows.world import RISKS, Action, Device, World
 from foreman.schemas.schema import Schema
 
@@ -140,7 +140,19 @@ def _effect_problems(device: Device, effects: Json, scope: Json, location: Sourc
     for key in effects:
         if key not in device.state:
             yield (location / key).problem(f"{device.id} has no state '{key}'. {suggest(key, device.state)}")
+        elif fault := _change_of_type(device.state[key], effects[key]):
+            yield (location / key).problem(f"'{key}' {fault}. If it may be either, start it as null.")
     yield from _expression_problems(effects, scope, location)
+
+
+def _change_of_type(start: Json, effect: Json) -> str | None:
+    """A slip in `true` is text, and one in `add` is a mapping."""
+    is_worked_out = is_path(effect) or is_condition(effect)
+    if start is None or effect is None or is_path(start) or is_worked_out:
+        return None
+    is_sum = isinstance(effect, dict) and list(effect) == ["add"]
+    before, after = declared_type(start), "number" if is_sum else declared_type(effect)
+    return None if before == after else f"starts as {brief(start)}, and this would make it {brief(effect)}"
 
 
 def _expression_problems(expressions: Json, scope: Json, location: SourceLocation) -> Iterator[Problem]:

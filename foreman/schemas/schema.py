@@ -1,5 +1,6 @@
 """A schema, ready to judge values."""
 
+import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -76,7 +77,17 @@ class Schema:
 
     def strict_violations(self, value: Json) -> list[Violation]:
         """`violations`, then x-required-when and implied types. For a record, where null differs from left out."""
+        value = self.respelt(value)
         return self.violations(value) or (self._unenforced(value) if self._says_more_than_it_enforces else [])
+
+    def respelt(self, value: Json) -> Json:
+        """With each key in the encoding that the schema declares. A path finds it in either, so the schema must too."""
+        return _respelt(value, self._accented_names) if self._accented_names else value
+
+    @cached_property
+    def _accented_names(self) -> dict[str, str]:
+        names = (name for node in self.normalized.nodes() for name in node.get("properties", ()))
+        return {unicodedata.normalize("NFC", name): name for name in names if not name.isascii()}
 
     @cached_property
     def _says_more_than_it_enforces(self) -> bool:
@@ -146,6 +157,16 @@ class Schema:
         if option not in self._options:
             self._options[option] = self._compile(option.parts)
         return self._options[option].is_valid(value)
+
+
+def _respelt(value: Json, names: dict[str, str]) -> Json:
+    """Of a key that is there in two encodings, each keeps its own, and a path finds the declared one."""
+    if isinstance(value, list):
+        return [_respelt(item, names) for item in value]
+    if not isinstance(value, dict):
+        return value
+    declared = {key: names.get(unicodedata.normalize("NFC", key), key) for key in value}
+    return {key if name in value else name: _respelt(value[key], names) for key, name in declared.items()}
 
 
 def condition_words(field: Shape) -> str:

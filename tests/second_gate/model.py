@@ -36,12 +36,7 @@ class Side(NamedTuple):
         return [self.part(item, self.schema.get("items", {})) for item in self.value]
 
     def members(self):
-        found = {}
-        for key, item in self.value.items():
-            # One key in two encodings, with two values, has no value that can be told.
-            twice = nfc(key) in found and found[nfc(key)].value != item
-            found[nfc(key)] = self.part(MISSING if twice else item, member(self.schema, key))
-        return found
+        return {nfc(key): self.part(item, member(self.schema, key)) for key, item in self.value.items()}
 
     @property
     def known(self):
@@ -116,11 +111,13 @@ def equal_texts(left, right, names_fact):
 
 def equal_mappings(left, right, names_fact, some_fields):
     ours, theirs = left.members(), right.members()
-    # Only a mapping that is written in the rule names some fields. What a fact lacks is missing.
-    some_fields = some_fields and right.source == "constant"
+    if len(ours) < len(left.value) or len(theirs) < len(right.value):  # one key in two encodings
+        return None
+    # A mapping that is a fact names what its schema declares too, so what it lacks of that is missing.
+    named = [*theirs, *(right.schema.get("properties", ()) if right.source != "constant" else ())]
     return every(
         equal(ours.get(key, left.part(None, {})), theirs.get(key, right.part(None, {})), names_fact, some_fields)
-        for key in (theirs if some_fields else ours | theirs)
+        for key in (named if some_fields and named else ours | theirs)
     )
 
 
