@@ -4,11 +4,12 @@ The list here is of what a JSON Schema is known to say in full. All else goes in
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from foreman.contract.code_text import code_text, value_text
-from foreman.contract.pydantic_schemas import exact_decimal_bounds
+from foreman.contract.pydantic_schemas import enum_hook, exact_decimal_bounds
 from foreman.contract.python_values import core_nodes
+from foreman.schemas.keywords import ANNOTATIONS, TYPES
 
 _BOUNDS = ("ge", "gt", "le", "lt", "multiple_of")
 _LENGTHS = ("min_length", "max_length")
@@ -22,11 +23,15 @@ _IN_THE_SCHEMA = {
     "enum": ("cls", "members", "sub_type"),
     "model": ("cls", "generic_origin", "root_model"),
     "model-fields": ("model_name",),
-    "model-field": ("validation_alias", "serialization_alias", "serialization_exclude", "frozen"),
+    "model-field": ("serialization_alias", "serialization_exclude", "frozen"),
 }
+# The keys below which it does so. A bound on a mapping's keys is left out of it, and one in a union picks the option.
+_SHOWN_BELOW = ("schema", "fields", "items_schema", "values_schema")
+_NAMES = ("cls", "generic_origin", "model_name")
+_CHECK_NOTHING = (*ANNOTATIONS, "format")
 _DECIDE_NOTHING = ("type", "ref", "schema_ref", "metadata", "serialization", "definitions", "title", "frozen")
 _REWRITING = (
-    *("post_init", "custom_init", "computed_fields", "missing", "json_schema_input_schema"),
+    *("post_init", "custom_init", "computed_fields", "json_schema_input_schema"),
     *("strip_whitespace", "to_lower", "to_upper", "str_strip_whitespace", "str_to_lower", "str_to_upper"),
 )
 _AFTER_INIT = ("model_post_init", "__post_init__")
@@ -34,8 +39,11 @@ _EMPTY_FACTORIES = (list, dict, set, tuple, frozenset)
 
 
 def may_change_a_value(core_schema: Any) -> bool:
+    """Or may let through one that its schema does not describe."""
     return any(
         node["type"].startswith("function-")
+        or enum_hook(node)
+        or _has_its_schema_replaced(node)
         or any(node.get(key) or node.get("config", {}).get(key) for key in _REWRITING)
         or node.get("default_factory", list) not in _EMPTY_FACTORIES
         or node.get("on_error", "raise") != "raise"
@@ -43,10 +51,20 @@ def may_change_a_value(core_schema: Any) -> bool:
     )
 
 
+def _has_its_schema_replaced(node: dict[str, Any]) -> bool:
+    metadata, config = node.get("metadata", {}), getattr(node.get("cls"), "model_config", {})
+    extras = [metadata.get("pydantic_js_extra") or {}, config.get("json_schema_extra") or {}]
+    writers = [*metadata.get("pydantic_js_functions", ()), *metadata.get("pydantic_js_annotation_functions", ())]
+    return any(callable(extra) or extra.keys() & (TYPES.keys() - _CHECK_NOTHING) for extra in extras) or any(
+        _is_own_code(each) or each.__qualname__.startswith(("WithJsonSchema", "SkipJsonSchema")) for each in writers
+    )
+
+
 def beyond_the_schema(core_schema: Any) -> str:
     nodes = list(core_nodes(core_schema))
     definitions = {node["ref"]: node for node in nodes if "ref" in node}
-    lines = list(_Walk(definitions).lines(core_schema, "$"))
+    walk = _Walk(definitions, names_matter=runs_own_code(core_schema))
+    lines = list(walk.lines(core_schema, "$", _Setting()))
     lines += code_text(_all_functions(core_schema), [node["cls"] for node in nodes if "cls" in node])
     return "\n".join(lines)
 
@@ -64,7 +82,8 @@ def _functions(node: dict[str, Any]) -> Iterator[Any]:
     """The code that validation runs at this node."""
     function = node.get("function")
     yield function["function"] if isinstance(function, dict) else function
-    yield from (node[key] for key in ("default_factory", "missing", "discriminator") if callable(node.get(key)))
+    yield from (node[key] for key in ("default_factory", "discriminator") if callable(node.get(key)))
+    yield enum_hook(node)
     if node.get("post_init"):
         yield from (getattr(node["cls"], name, None) for name in _AFTER_INIT)
     if node.get("custom_init"):
@@ -79,55 +98,85 @@ def _is_own_code(function: Any) -> bool:
     return not module.startswith("pydantic.")
 
 
-class _Walk:
-    def __init__(self, definitions: dict[str, Any]) -> None:
-        self.definitions = definitions
-        self.first_places: dict[str, str] = {}
-        self.plain: set[str] = set()  # the definitions that gave no line
+class _Setting(NamedTuple):
+    is_shown: bool = True  # in the JSON Schema
+    is_strict: bool = False
 
-    def lines(self, value: Any, place: str) -> Iterator[str]:
+
+class _Walk:
+    def __init__(self, definitions: dict[str, Any], *, names_matter: bool) -> None:
+        """With `names_matter`, code may read a field or an enum's member by a name that the schema does not show."""
+        self.definitions, self.names_matter = definitions, names_matter
+        self.first_places: dict[tuple[str, _Setting], str] = {}
+        self.plain: set[tuple[str, _Setting]] = set()  # the definitions that gave no line
+
+    def lines(self, value: Any, place: str, setting: _Setting) -> Iterator[str]:
         if isinstance(value, dict) and isinstance(value.get("type"), str):
-            yield from self._node(self.definitions.get(value.get("schema_ref", ""), value), place)
+            node = self.definitions.get(value.get("schema_ref", ""), value)
+            setting = _Setting(
+                setting.is_shown and not any(map(_has_its_schema_replaced, (value, node))),
+                setting.is_strict or any(each.get("strict") for each in (node, node.get("config", {}))),
+            )
+            yield from self._node(node, place, setting)
         elif isinstance(value, dict | list | tuple):
             for step, item in value.items() if isinstance(value, dict) else enumerate(value):
-                yield from self.lines(item, f"{place}.{step}")
+                yield from self.lines(item, f"{place}.{step}", setting)
         else:
             yield f"{place} = {value_text(value)}"
 
-    def _node(self, node: dict[str, Any], place: str) -> Iterator[str]:
+    def _node(self, node: dict[str, Any], place: str, setting: _Setting) -> Iterator[str]:
         """A definition is written out where it is first met."""
-        reference = node.get("ref")
-        if reference in self.first_places:
-            if reference not in self.plain:
-                yield f"{place} as {self.first_places[reference]}"
+        key = node.get("ref", ""), setting
+        if key in self.first_places:
+            if key not in self.plain:
+                yield f"{place} as {self.first_places[key]}"
             return
-        if reference:
-            self.first_places[reference] = place
-        lines = list(self._own_lines(node, place))
-        if reference and not lines:
-            self.plain.add(reference)
+        if "ref" in node:
+            self.first_places[key] = place
+        lines = list(self._own_lines(node, place, setting))
+        if not lines:
+            self.plain.add(key)
+        alias = node.get("validation_alias")
+        if isinstance(alias, list) or (alias and (lines or self.names_matter)):  # the schema knows it only by its alias
+            yield f"{place} is read from {alias}"
         yield from lines
 
-    def _own_lines(self, node: dict[str, Any], place: str) -> Iterator[str]:
+    def _own_lines(self, node: dict[str, Any], place: str, setting: _Setting) -> Iterator[str]:
         kind = node["type"]
-        if kind not in _IN_THE_SCHEMA:
+        if kind not in _IN_THE_SCHEMA or not setting.is_shown or (setting.is_strict and _takes_integers(node)):
             yield f"{place} is {kind}"
-        said = exact_decimal_bounds(node) if kind == "decimal" else _IN_THE_SCHEMA.get(kind, ())
+        said = self._said(node) if setting.is_shown else _NAMES
         for key, value in node.items():
             if key == "default":
                 yield f"{place} defaults to {value_text(value)}"
             elif key == "config":
-                yield from self.lines(_deciding_config(value), f"{place}.config")
-            elif key not in (*said, *_DECIDE_NOTHING) and not _is_unset(kind, key, value):
-                yield from self.lines(value, place if key == "schema" else f"{place}.{key}")
+                config = _deciding_config(value, is_shown=setting.is_shown)
+                yield from self.lines(config, f"{place}.config", setting)
+            elif key not in (*said, *_DECIDE_NOTHING, "validation_alias") and not _is_unset(kind, key, value):
+                below = setting._replace(is_shown=setting.is_shown and key in _SHOWN_BELOW)
+                yield from self.lines(value, place if key == "schema" else f"{place}.{key}", below)
+
+    def _said(self, node: dict[str, Any]) -> tuple[str, ...]:
+        kind = node["type"]
+        if kind == "decimal":
+            return tuple(exact_decimal_bounds(node))
+        if kind == "str" and not isinstance(node.get("pattern", ""), str):  # the schema leaves out its flags
+            return _LENGTHS
+        return _NAMES if kind == "enum" and self.names_matter else _IN_THE_SCHEMA.get(kind, ())
+
+
+def _takes_integers(node: dict[str, Any]) -> bool:
+    """To a schema 1.0 is one, and to a strict type it is not."""
+    values = [*node.get("expected", ()), *(member.value for member in node.get("members", ()))]
+    return node["type"] == "int" or any(isinstance(value, int) for value in values)
 
 
 def _is_unset(kind: str, key: str, value: Any) -> bool:
     return kind == "model" and key in ("custom_init", "post_init") and not value
 
 
-def _deciding_config(config: dict[str, Any]) -> dict[str, Any]:
+def _deciding_config(config: dict[str, Any], *, is_shown: bool) -> dict[str, Any]:
     deciding = {key: value for key, value in config.items() if key not in _DECIDE_NOTHING}
-    if deciding.get("extra_fields_behavior") in ("forbid", "ignore"):  # as `additionalProperties` says
+    if is_shown and deciding.get("extra_fields_behavior") in ("forbid", "ignore"):  # as `additionalProperties` says
         del deciding["extra_fields_behavior"]
     return deciding

@@ -1,6 +1,7 @@
 """JSON Schemas of a pydantic type, other than the one that a model is asked for."""
 
 from decimal import Decimal
+from enum import Enum
 from typing import Any
 
 import jsonschema_rs
@@ -22,7 +23,7 @@ class BeforeValidators(GenerateJsonSchema):
     function_before_schema = function_wrap_schema = function_plain_schema = _anything  # type: ignore[assignment]
 
     def enum_schema(self, schema: Any) -> Json:
-        return {} if schema.get("missing") else super().enum_schema(schema)
+        return {} if enum_hook(schema) else super().enum_schema(schema)
 
     def str_schema(self, schema: Any) -> Json:
         """Pydantic strips text before it measures it."""
@@ -87,6 +88,12 @@ class AfterValidation(_WithComputedFields):
             return inner
         # The bound always holds. It keeps a proof from taking a default for the same value written out.
         return {"anyOf": [inner, {"const": default, "minProperties": 0}]}
+
+
+def enum_hook(schema: Any) -> Any:
+    """An enum's own `_missing_`, which makes a member of a value that is none."""
+    hook = getattr(schema["cls"]._missing_, "__func__", schema["cls"]._missing_) if schema["type"] == "enum" else None
+    return None if hook is Enum._missing_.__func__ else hook  # type: ignore[attr-defined]
 
 
 def exact_decimal_bounds(schema: Any) -> dict[str, float]:

@@ -27,6 +27,8 @@ def meaning_of(nodes: list[Json], defs: Mapping[str, Json]) -> str:
                 numbers[value] = len(numbers)
                 pending.append(defs[value.removeprefix(DEFS)])
             return numbers[value]
+        if key == "patternProperties":  # the first that matches a key gives it its shape
+            return [[pattern, bare(each)] for pattern, each in value.items()]
         if key in SUBSCHEMA_MAP:
             return {name: bare(value[name]) for name in sorted(value)}
         if key in SUBSCHEMA_LIST:
@@ -55,7 +57,8 @@ def layout(shapes: tuple[Shape, ...]) -> str:
 
     for shape in pending:
         formats = sorted({part["format"] for part in shape.parts if "format" in part})
-        named = [{name: number(each[name]) for name in sorted(each)} for each in (shape.fields, shape.patterned)]
+        fields = {name: number(shape.fields[name]) for name in sorted(shape.fields)}
+        named = [fields, {pattern: number(each) for pattern, each in shape.patterned.items()}]
         others = [list(map(number, each)) for each in (shape.options, shape.prefix, [shape.items, shape.additional])]
         lines.append([sorted(shape.types), formats, sorted(shape.required), named, others])
     return json.dumps([len(shapes), lines])

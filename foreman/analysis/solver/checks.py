@@ -88,8 +88,8 @@ class CheckEncoder:
     def _is_true(self, _check: Check, node: Node, _indexes: Indexes) -> Truth:
         return Truth.of(node.kind == BOOLEAN, node.flag)
 
-    def _is_absent(self, _check: Check, node: Node, _indexes: Indexes) -> Truth:
-        return Truth.of(True, self.unknowns.is_empty(node))
+    def _is_absent(self, check: Check, node: Node, _indexes: Indexes) -> Truth:
+        return Truth.of(True, self.unknowns.is_empty(node, check.path.path_type.shapes))
 
     def _operand_is_known(self, check: Check, indexes: Indexes) -> Term:
         conditions = []
@@ -107,10 +107,16 @@ class CheckEncoder:
     def _is_in(self, check: Check, node: Node, indexes: Indexes) -> Truth:
         if isinstance(check.operand, FactOperand):
             known, items, _ = self.facts.gather(check.operand)
-            each = (self._equality.values(node, item, check.comparison).where(there, FALSE) for there, item in items)
+            each = (
+                self._equality.values(node, item, check.comparison.against_item(index)).where(there, FALSE)
+                for index, (there, item) in enumerate(items)
+            )
             return Truth.any(each).given(known)
         _refuse_moved_dates(check)
-        found = Truth.any(self._equality.equal(node, each, check.comparison, indexes) for each in check.operand)
+        found = Truth.any(
+            self._equality.equal(node, each, check.comparison.against_item(index), indexes)
+            for index, each in enumerate(check.operand)
+        )
         return found.given(self._operand_is_known(check, indexes))
 
     def _contains(self, check: Check, node: Node, indexes: Indexes) -> Truth:

@@ -88,13 +88,13 @@ class EqualityEncoder:
             self.has_fields(self.unknowns.member(item, name), value, comparison.at(name), indexes)
             for name, value in wanted.items()
         )
-        return fields.where(item.kind == OBJECT, _of_another_kind(item, comparison))
+        return fields.where(item.kind == OBJECT, self._of_another_kind(item, comparison))
 
     def values(self, left: Value, right: Value, comparison: Comparison) -> Truth:
         """The left is what is checked."""
         scalars = Truth.of(True, is_same_scalar(left, right))
         alike = self._unmodelled(left, right.name, comparison).where(left.kind >= ARRAY, scalars)
-        plain = alike.where(left.kind == right.kind, _of_another_kind(left, comparison))
+        plain = alike.where(left.kind == right.kind, self._of_another_kind(left, comparison))
         if not comparison.formats:
             return plain
         texts = self._unmodelled(left, right.name, comparison).given(left.kind > NULL)
@@ -119,12 +119,16 @@ class EqualityEncoder:
             alike = self._unmodelled(node, inline(operand), comparison)
         is_alike = node.kind == (ARRAY if isinstance(operand, list) else OBJECT)
         node.examples.insert(0, (z3.And(is_alike, alike.true), operand))
-        return alike.where(is_alike, _of_another_kind(node, comparison))
+        return alike.where(is_alike, self._of_another_kind(node, comparison))
 
     def _unmodelled(self, value: Value, other: str, comparison: Comparison) -> Truth:
         how = layout(comparison.shapes), layout(comparison.operand_shapes), comparison.with_facts
         return Truth.opaque(self.unknowns, value.name, "equals", other, how)
 
-
-def _of_another_kind(value: Value, comparison: Comparison) -> Truth:
-    return UNKNOWN if comparison.with_facts else FALSE.given(value.kind > NULL)
+    def _of_another_kind(self, value: Value, comparison: Comparison) -> Truth:
+        if comparison.with_facts:
+            return UNKNOWN
+        if not comparison.formats:
+            return FALSE.given(value.kind > NULL)
+        is_readable = self.unknowns.opaque(value.name, "is readable", comparison.formats)  # as 2026-02-30 is not
+        return FALSE.given(z3.And(value.kind > NULL, z3.Or(value.kind != STRING, is_readable)))

@@ -14,9 +14,10 @@ from foreman.analysis.solver.lists import ListSizes, place_of
 from foreman.analysis.solver.rules import RuleEncoder
 from foreman.analysis.solver.schemas import SchemaEncoder
 from foreman.analysis.solver.values import NULL, Place, Term, Unknowns
-from foreman.checks.paths import Source
+from foreman.checks.path_types import PathType
+from foreman.checks.paths import EACH, Source
 from foreman.files import limits
-from foreman.schemas.meaning import meaning
+from foreman.schemas.meaning import layout, meaning
 from foreman.schemas.shape import Shape
 
 Side: TypeAlias = tuple[Policy, Releases]
@@ -46,13 +47,15 @@ def compare_gates(contract: str, old: Side, new: Side, seconds: float | None = N
 class _Comparison:
     def __init__(self, old: Policy, new: Policy, seconds: float) -> None:
         self.seconds, sizes = seconds, ListSizes((old, new))
-        self.unknowns = unknowns = Unknowns(sizes)
+        fields_vary = old.by_pydantic and layout((old.answer,)) != layout((new.answer,))
+        self.unknowns = unknowns = Unknowns(sizes, fields_vary=fields_vary)
         checks = CheckEncoder(unknowns)
         rules, self.schemas = RuleEncoder(checks), SchemaEncoder(unknowns, set(_places_of_interest(old, new)))
         decides = {policy: self._decides(policy, rules) for policy in (old, new)}
-        for policy in (old, new):  # a closed object must know every key that either side has
-            self._conforms(policy, policy.judged or policy.answer)
-        as_written = {policy: self._conforms(policy, policy.judged or policy.answer) for policy in (old, new)}
+        known = 0
+        while known < len(unknowns.nodes):  # a closed object must know every key that either side has
+            known = len(unknowns.nodes)
+            as_written = {policy: self._conforms(policy, policy.judged or policy.answer) for policy in (old, new)}
         # Where the user's code may make anything of an answer, a proof must do without its schema.
         anything = {policy: self._conforms(policy, None) for policy in (old, new) if policy.judged is None}
         self.for_examples = {policy: z3.And(decides[policy], as_written[policy]) for policy in (old, new)}
@@ -65,6 +68,8 @@ class _Comparison:
             self.doubt = "the answer's defaults, validators or other code changed, and what they do cannot be proved"
         elif not sizes.are_enough:
             self.doubt = "lists that are searched for each other's items are beyond the proof"
+        elif any(_may_index_a_mapping(policy) for policy in (old, new)):
+            self.doubt = "a number in a path may be an index or a key, which is beyond the proof"
 
     def _decides(self, policy: Policy, rules: RuleEncoder) -> Term:
         holds, releases = (
@@ -138,6 +143,16 @@ def _check(solver: Term, assumptions: list[Term], deadline: float) -> Term:
         return z3.unknown
     solver.set("timeout", max(1, int(left * 1000)))
     return solver.check(*assumptions)
+
+
+def _may_index_a_mapping(policy: Policy) -> bool:
+    for path in (path for check in policy.checks for path in check.paths):
+        above = PathType((policy.record if path.source == "record" else policy.answer,))
+        for step in path.steps or ():
+            if isinstance(step, int) and above.allows("object"):
+                return True
+            above = above.member_if_known(-1 if step is EACH else step)  # -1 may be any item
+    return False
 
 
 def _places_of_interest(old: Policy, new: Policy) -> Iterator[Place]:

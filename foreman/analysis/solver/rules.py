@@ -65,7 +65,8 @@ class RuleEncoder:
             on_null = Truth.of(True, bool(check.holds(None)))
         else:
             on_null = FALSE.given(either_way.false) if check.op.name in _FALSE_ON_NULL else either_way
-        is_plain = z3.And(node.kind < ARRAY, is_usable(node, check.path.path_type.types))
+        lists_a_null = isinstance(check.operand, list) and None in check.operand
+        is_plain = z3.And(node.kind < ARRAY, is_usable(node, check.path.path_type.types), not lists_a_null)
         otherwise = on_null.where(node.kind <= NULL, either_way.given(z3.Not(is_plain)))
         return truth.where(z3.Or(*truth), otherwise)
 

@@ -1,7 +1,7 @@
 """Meeting a schema as a condition on the unknowns.
 
-Only the keywords that are listed here are modelled. All the others of a schema together are one demand that may go
-either way, and the two sides share it only if nothing that it could depend on has changed.
+Only the keywords that `opaque.py` lists as understood are modelled. All the others of a schema together are one
+demand that may go either way, and the two sides share it only if nothing that it could depend on has changed.
 """
 
 import operator
@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 
 import z3
 
+from foreman.analysis.solver import opaque
 from foreman.analysis.solver.examples import example_for
 from foreman.analysis.solver.values import (
     ARRAY,
@@ -30,8 +31,7 @@ from foreman.analysis.solver.values import (
 from foreman.checks.text import composed
 from foreman.files.values import CONTAINERS, Json, inline
 from foreman.schemas.examples import example_of
-from foreman.schemas.keywords import ANNOTATIONS
-from foreman.schemas.meaning import layout, meaning, meaning_of
+from foreman.schemas.meaning import layout, meaning
 from foreman.schemas.schema import breaks_bounds
 from foreman.schemas.shape import Shape
 
@@ -43,14 +43,6 @@ _BOUNDS = {
 }
 _LENGTHS = {"minLength": operator.ge, "maxLength": operator.le}
 _SIZES = {"minItems": operator.ge, "maxItems": operator.le}
-# A union has become the shape's options. Any other `anyOf` or `oneOf` is among its rules.
-_BESIDE_AN_ENUM = {*ANNOTATIONS, "type", "enum", "const", "$ref", "allOf", "anyOf", "oneOf"}
-_UNDERSTOOD = {*_BESIDE_AN_ENUM, *_BOUNDS, *_LENGTHS, *_SIZES, "properties", "required", "items", "format", "pattern"}
-# What these demand depends on nothing but their own values, and on the layout of the value.
-_SELF_CONTAINED = {
-    *("not", "if", "then", "else", "dependentRequired", "dependentSchemas", "contains", "minContains", "maxContains"),
-    *("propertyNames", "multipleOf", "uniqueItems", "minProperties", "maxProperties"),
-}
 _ONE_SPELLING = re.compile("[\\x00-:<-JL-_a-\\x7f]*")  # ASCII, less the three characters that another is composed into
 
 
@@ -70,21 +62,25 @@ class SchemaEncoder:
         if shape.conditional:  # the condition that declares it is among its object's rules
             return z3.BoolVal(True)
         options = z3.Or([self._meets_leaf(node, leaf, by_pydantic) for leaf in shape.leaves])
-        if any(leaf.implied and leaf.types for leaf in shape.leaves) and (shape.options or by_pydantic):
-            self.unknowns.wishes.append((WRITABLE, options))  # there, a type that is only implied may not be enforced
-            return self.assumed(node, "implied", meaning(shape))
-        return z3.And(options, self.assumed(node, "oneOf", meaning(shape))) if _is_exclusive(shape) else options
+        # There, a type that is only implied may not be enforced.
+        is_lax = any(leaf.implied and leaf.types for leaf in shape.leaves) and (shape.options or by_pydantic)
+        if is_lax or (node.place[0] == "answer" and not by_pydantic and opaque.may_drop_nulls_for_another(shape)):
+            self.unknowns.wishes.append((WRITABLE, options))
+            return self.assumed(node, "as a whole", meaning(shape))
+        # What a pydantic union's options say is part of its code.
+        has_more = opaque.has_more_than_its_options if by_pydantic else opaque.demands_more_than_an_option
+        return z3.And(options, self.assumed(node, "as a whole", meaning(shape))) if has_more(shape) else options
 
     def _meets_leaf(self, node: Node, shape: Shape, by_pydantic: bool) -> Term:
         if shape.enum is not None:
             is_listed = z3.Or([self._is(node, value, shape) for value in shape.enum])
-            is_bare = all(part.keys() <= _BESIDE_AN_ENUM for part in shape.parts) and not shape.rules
+            is_bare = all(part.keys() <= opaque.BESIDE_AN_ENUM for part in shape.parts) and not shape.rules
             return z3.And(node.kind != MISSING, is_listed, is_bare or self.assumed(node, meaning(shape)))
         demands = [has_type(node, shape.types)] if shape.types else []
         if {"object", "array"} & set(shape.types) and node.place not in self.of_interest:
             node.examples.append((node.kind >= ARRAY, example_of(shape)))
             return z3.And(*demands, self.assumed(node, meaning(shape)), *self._scalar(node, shape, by_pydantic))
-        if rest := _not_understood(shape):
+        if rest := opaque.not_understood(shape, in_answer=node.place[0] == "answer"):
             demands.append(self.assumed(node, rest))
         if "object" in shape.types:
             demands.append(z3.Implies(node.kind == OBJECT, z3.And(list(self._object(node, shape, by_pydantic)))))
@@ -142,35 +138,44 @@ class SchemaEncoder:
         if not by_pydantic:
             return has_it
         self.unknowns.wishes.append((WRITABLE, has_it))
-        return z3.Or(has_it, self.unknowns.opaque(node.name, "pydantic takes it", key, value))
+        return self.assumed(node, "pydantic takes it", key, value)
 
     def _object(self, node: Node, shape: Shape, by_pydantic: bool) -> Iterator[Term]:
-        left_out = MISSING if node.place[0] == "record" else NULL
         # `unevaluatedProperties` spares a key that some condition declares.
         is_certain = not any("unevaluatedProperties" in part for part in shape.parts)
         for name in dict.fromkeys([*shape.fields, *node.members]):
             member, own = self.unknowns.member(node, name), shape.member(name)
             is_declared = name in shape.fields and name not in shape.undeclared
             fits = self.meets(member, own, by_pydantic=by_pydantic) if own and (is_declared or is_certain) else True
-            if name in shape.required:
-                yield z3.And(member.kind != MISSING, fits)
-            else:
-                yield z3.Or(member.kind <= left_out, fits)
+            is_left_out = self._is_left_out(member, name, shape)
+            yield z3.And(z3.Not(is_left_out), fits) if name in shape.required else z3.Or(is_left_out, fits)
         for name, field in shape.conditional_fields.items():
-            calls_for_it = [
-                z3.Or([self._is(self.unknowns.member(node, key), each, shape) for each in values])
-                for key, values in field.conditions.items()
-            ]
-            yield z3.Implies(z3.And(calls_for_it), z3.Not(self._is_unfilled(node.members[name])))
+            calls_for_it = [self._is_among(node, key, values, shape) for key, values in field.conditions.items()]
+            yield z3.Implies(z3.And(calls_for_it), z3.Not(self._is_unfilled(node.members[name], name, shape)))
         for part in (part for part in shape.parts if part.get("additionalProperties") is False and not shape.patterned):
             yield z3.Not(node.has_other_keys)
             for name in node.members.keys() - part.get("properties", {}).keys():
-                yield node.members[name].kind <= (MISSING if name in shape.required else left_out)
+                yield self._is_left_out(node.members[name], name, shape)
 
-    def _is_unfilled(self, node: Node) -> Term:
+    def _is_left_out(self, member: Node, name: str, parent: Shape) -> Term:
+        """As a schema sees it. A rule also finds a key whose accents are spelt otherwise, and a schema does not."""
+        drops_null = member.place[0] == "answer" and name in parent.optional_fields
+        is_left_out = member.kind <= (NULL if drops_null else MISSING)
+        return is_left_out if name.isascii() else z3.Or(is_left_out, z3.Not(self.assumed(member, "key as declared")))
+
+    def _is_among(self, node: Node, name: str, values: list[Json], shape: Shape) -> Term:
+        member = self.unknowns.member(node, name)
+        is_listed = z3.Or([self._is(member, each, shape) for each in values])
+        return z3.If(self._is_left_out(member, name, shape), None in values, is_listed)
+
+    def _is_unfilled(self, member: Node, name: str, parent: Shape) -> Term:
         """To x-required-when, a mapping of nothing but nulls is empty, in a record too."""
-        has_only_nulls = z3.And(node.kind == OBJECT, self.unknowns.opaque(node.name, "has only nulls"))
-        return z3.Or(self.unknowns.is_empty(node), z3.And(has_only_nulls, node.place[0] == "record"))
+        has_only_nulls = z3.And(member.kind == OBJECT, self.unknowns.opaque(member.name, "has only nulls"))
+        return z3.Or(
+            self._is_left_out(member, name, parent),
+            self.unknowns.is_empty(member, (parent.fields[name],)),
+            z3.And(has_only_nulls, member.place[0] == "record"),
+        )
 
     def _array(self, node: Node, shape: Shape, by_pydantic: bool) -> Iterator[Term]:
         yield from (_SIZES[key](node.length, part[key]) for part in shape.parts for key in _SIZES if key in part)
@@ -181,22 +186,3 @@ class SchemaEncoder:
         elif shape.items:
             for item in self.unknowns.items(node):
                 yield z3.Or(item.kind == MISSING, self.meets(item, shape.items, by_pydantic=by_pydantic))
-
-
-def _is_exclusive(shape: Shape) -> bool:
-    has_one_of = any("oneOf" in part for part in shape.parts)
-    return bool(shape.options) and (has_one_of or any(map(_is_exclusive, shape.options)))
-
-
-def _not_understood(shape: Shape) -> str | None:
-    """Text that is the same for two shapes only if the keywords that are not modelled demand the same of both."""
-    rest = [{key: value for key, value in part.items() if not _is_understood(key, value)} for part in shape.parts]
-    if not any(rest) and not shape.rules:
-        return None
-    if not all(part.keys() <= _SELF_CONTAINED for part in rest):
-        return meaning(shape)
-    return meaning_of([*filter(None, rest), *shape.rules], shape.defs) + layout((shape,))
-
-
-def _is_understood(key: str, value: Json) -> bool:
-    return key in _UNDERSTOOD or (key == "additionalProperties" and isinstance(value, bool))

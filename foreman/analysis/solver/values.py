@@ -19,6 +19,8 @@ from foreman.checks.paths import EACH, Source
 from foreman.checks.scalars import as_decimal, is_date_alone, moment, parse_moment
 from foreman.checks.text import composed, readable
 from foreman.files.values import Json, Steps, is_empty, kind
+from foreman.schemas.meaning import layout
+from foreman.schemas.shape import Shape
 
 Term: TypeAlias = Any  # of z3
 Place: TypeAlias = tuple[Source, Steps]
@@ -92,8 +94,9 @@ class TextProperty:
 
 
 class Unknowns:
-    def __init__(self, slots: Callable[[Place], int]) -> None:
-        self.slots = slots
+    def __init__(self, slots: Callable[[Place], int], *, fields_vary: bool) -> None:
+        """With `fields_vary`, each side keeps other fields of an answer, as pydantic drops those it does not know."""
+        self.slots, self.fields_vary = slots, fields_vary
         self.axioms: list[Term] = []
         self.wishes: list[tuple[int, Term]] = []
         self.nodes: list[Node] = []
@@ -160,12 +163,14 @@ class Unknowns:
         folded = for_mentions(word)
         return self.ask(value, f"mentions {folded}", lambda text: folded in for_mentions(text), word)
 
-    def is_empty(self, node: Node) -> Term:
+    def is_empty(self, node: Node, shapes: tuple[Shape, ...]) -> Term:
+        varies = self.fields_vary and node.place[0] == "answer"
+        has_no_members = self.opaque(node.name, "is empty", layout(shapes)) if varies else node.is_empty_object
         return z3.Or(
             node.kind <= NULL,
             z3.And(node.kind == STRING, self.is_blank(node)),
             z3.And(node.kind == ARRAY, node.length == 0),
-            z3.And(node.kind == OBJECT, node.is_empty_object),
+            z3.And(node.kind == OBJECT, has_no_members),
         )
 
     def moment(self, value: Value) -> tuple[Term, Term, Term, Term]:
