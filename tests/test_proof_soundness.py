@@ -147,6 +147,11 @@ FINDS = {
         {},
         {"c": 2},
     ),
+    "a bound on a field whose key another field has too": (
+        *answers(*(model(f"b: int = Field(alias='a', le={most})", "a: int") for most in (1, 5))),
+        {},
+        {"a": 3},
+    ),
     "aliases that swap defaults": (
         *answers(
             *(model(f"x: int = Field(1, alias='{x}')", f"y: int = Field(2, alias='{y}')") for x, y in ("ab", "ba")),

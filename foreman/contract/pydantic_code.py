@@ -43,12 +43,31 @@ def may_change_a_value(core_schema: Any) -> bool:
     return any(
         node["type"].startswith("function-")
         or enum_hook(node)
-        or _has_its_schema_replaced(node)
+        or _is_unlike_its_schema(node)
         or any(node.get(key) or node.get("config", {}).get(key) for key in _REWRITING)
         or node.get("default_factory", list) not in _EMPTY_FACTORIES
         or node.get("on_error", "raise") != "raise"
         for node in core_nodes(core_schema)
     )
+
+
+def _is_unlike_its_schema(node: dict[str, Any]) -> bool:
+    return _has_its_schema_replaced(node) or _reads_a_key_twice(node)
+
+
+def _reads_a_key_twice(node: dict[str, Any]) -> bool:
+    """Where two fields are read from one key, the schema shows only the last."""
+    fields = node.get("fields", {})
+    named = fields.items() if isinstance(fields, dict) else [(field["name"], field) for field in fields]
+    keys = [key for name, field in named for key in _keys_of(field.get("validation_alias", name))]
+    return len(set(keys)) < len(keys)
+
+
+def _keys_of(alias: str | list[Any]) -> set[str]:
+    """An alias is a key, a path that starts with one, or a list of such paths."""
+    if isinstance(alias, str):
+        return {alias}
+    return {path[0] for path in alias} if isinstance(alias[0], list) else {alias[0]}
 
 
 def _has_its_schema_replaced(node: dict[str, Any]) -> bool:
@@ -114,7 +133,7 @@ class _Walk:
         if isinstance(value, dict) and isinstance(value.get("type"), str):
             node = self.definitions.get(value.get("schema_ref", ""), value)
             setting = _Setting(
-                setting.is_shown and not any(map(_has_its_schema_replaced, (value, node))),
+                setting.is_shown and not any(map(_is_unlike_its_schema, (value, node))),
                 setting.is_strict or any(each.get("strict") for each in (node, node.get("config", {}))),
             )
             yield from self._node(node, place, setting)
