@@ -53,7 +53,8 @@ def ask(
 
     When the reply is not a usable answer, the Gate holds. When no reply comes at all, ProviderError is raised.
     """
-    facts, sent, client = checked_record(record), contract.sendable(record), LiveClient(stored=False)
+    facts, sent = checked_record(record), contract.sendable(record)
+    client = LiveClient(stored=False)
     task = _task(contract, sent, model, attachments, history)
     request = task.request(sent)
     return _outcome(contract, facts, task.read(facts, request, client.send(task.model, request), client))
@@ -68,7 +69,8 @@ async def ask_async(
     history: Iterable[Json] = (),
 ) -> Outcome:
     """`ask`, without blocking the event loop. Calls on one loop share their connections."""
-    facts, sent, client = checked_record(record), contract.sendable(record), LiveClient(stored=False)
+    facts, sent = checked_record(record), contract.sendable(record)
+    client = LiveClient(stored=False)
     task = await asyncio.to_thread(_task, contract, sent, model, attachments, history)  # which reads files
     request = task.request(sent)
     return _outcome(contract, facts, task.read(facts, request, await client.send_async(task.model, request), client))
@@ -80,12 +82,13 @@ def _task(
     if contract.function:
         advice = "Call it yourself, and pass what it returns to `contract.gate.decide`."
         raise ForemanError(f"{contract.file} is answered by {contract.function.reference}. {advice}")
-    model, turns = _model(contract, name), as_json(checked_record(list(history), "less what pydantic hides"))
+    model = _model(contract, name)
+    turns = as_json(checked_record(list(history), drop_secrets=True))
     for _, fault in _HISTORY.faults({"history": turns}):
         raise ForemanError(str(fault))
     for turn in turns:
         if turn["role"] == "user" and not isinstance(turn["content"], str):
-            contract.sendable(turn["content"])
+            contract.refuse_leaks(turn["content"])
     message = contract.prompts.message(model.prompt_format, record, _files(attachments))
     return PromptTask(contract.prompts, model, (*read_history(turns, contract, model.prompt_format), message))
 

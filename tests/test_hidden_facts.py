@@ -41,7 +41,7 @@ def test_a_fact_is_hidden_under_any_condition(shop, record, given):
         [{"card_number": CARD}],
     ],
 )
-def test_a_hidden_fact_that_has_gone_astray_is_refused(shop, record):
+def test_a_hidden_fact_in_the_wrong_place_is_refused(shop, record):
     contract = with_record(object_of(card_number=TEXT | HIDDEN, payer=object_of(iban=TEXT | HIDDEN)))
     with pytest.raises(ForemanError, match="hidden fact"):
         ask(shop.contract(contract), record)
@@ -49,6 +49,17 @@ def test_a_hidden_fact_that_has_gone_astray_is_refused(shop, record):
         ask(shop.contract(contract), {}, history=[{"role": "user", "content": record}])
     give(shop, contract, {}, record, expect={"is_true": ["ok"]}).refuses(FLAG)
     assert shop.server.requests == []
+
+
+@pytest.mark.parametrize("cards", [[{"pan": CARD}], json.dumps({"a": {"pan": CARD}})])
+@pytest.mark.parametrize(
+    "mapping",
+    [{"additionalProperties": object_of(pan=HIDDEN)}, {"patternProperties": {".": object_of(pan=HIDDEN)}}],
+)
+def test_a_free_mapping_of_the_wrong_type_does_not_show_its_hidden_facts(shop, mapping, cards):
+    contract = shop.contract(with_record(object_of(cards={"type": "object"} | mapping)))
+    with pytest.raises(ForemanError, match="hidden fact"):
+        contract.message({"cards": cards})
 
 
 def test_what_pydantic_hides_reaches_only_the_gate(shop):

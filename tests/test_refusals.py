@@ -195,3 +195,18 @@ def test_an_effect_that_would_change_the_type_of_a_state(shop, effect):
     device = {"state": {"on": False}, "actions": {"start": {"risk": "write", "effects": {"on": effect}}}}
     shop.write("contracts/worlds/shed.yaml", {"devices": {"lamp": device}})
     refuses_at(shop, "shed.yaml", "start it as null")
+
+
+def test_a_column_in_a_base_file_with_no_dataset(shop):
+    shop.write("scenarios/job/_base.yaml", {"input": {"more": {"column": "text"}}})
+    shop.append(FLAG, "extends: _base.yaml")
+    refuses_at(shop, FLAG, "needs a `dataset`")
+
+
+def test_each_step_is_held_against_its_own_record(shop):
+    shop.write("contracts/mail.yaml", object_of(n=NUMBER) | {"x-record": object_of(link=TEXT | {"format": "uri"})})
+    shop.write("scenarios/job/mail.txt", "Hello.")
+    first = {"name": "job", "input": {"flag": True}, "answer": HOLD}
+    second = {"name": "mail", "contract": "mail", "input": {"link": "file://mail.txt"}, "answer": {"n": 1}}
+    shop.write(FLAG, {"why": "w", "steps": [first, second | {"expect": {"present": ["n"]}}]})
+    assert status(shop) == "pass"

@@ -140,18 +140,21 @@ def contract_findings(contract: Contract, audits: Sequence[Audit]) -> Iterator[F
     pinned = {
         (field, passing[0]) for each in audits for field, passing in each.coverage.fields.items() if len(passing) == 1
     }
-    for field in () if contract.answers.vocabulary else space_of(contract).fields.values():
-        values = [
-            (index, value)
-            for index, value in enumerate(field.values)
-            if value is not None and not isinstance(value, bool)
-        ]
-        for index, value in values if len(values) > 1 else ():
-            if (field, index) not in pinned:
-                message = f"No scenario requires {field.name} to be {word(value)}. Add one, or drop the value."
-                yield Finding("never-required", contract.name, contract.file, message)
+    if not contract.answers.vocabulary:
+        for field in space_of(contract).fields.values():
+            values = [
+                (index, value)
+                for index, value in enumerate(field.values)
+                if value is not None and not isinstance(value, bool)
+            ]
+            if len(values) > 1:
+                for index, value in values:
+                    if (field, index) not in pinned:
+                        message = f"No scenario requires {field.name} to be {word(value)}. Add one, or drop the value."
+                        yield Finding("never-required", contract.name, contract.file, message)
     fired = {name for each in audits if each.proof for name in each.proof.can_fire}
-    for rule in contract.gate.rules if contract.has_gate else ():
-        if rule.name not in fired:
-            message = f"No scenario's record can fire the {rule.effect} rule '{rule.name}'. Add one that does."
-            yield Finding("never-fired", contract.name, contract.file, message)
+    if contract.has_gate:
+        for rule in contract.gate.rules:
+            if rule.name not in fired:
+                message = f"No scenario's record can fire the {rule.effect} rule '{rule.name}'. Add one that does."
+                yield Finding("never-fired", contract.name, contract.file, message)

@@ -12,8 +12,9 @@ from foreman.analysis.snapshot import Assertion, ContractSnapshot, ScenarioSnaps
 from foreman.analysis.tightening import demands_no_less
 from foreman.cassettes.staleness import line_diff
 from foreman.checks.operators import OPERATORS
-from foreman.files.values import CONTAINERS, Json, among, brief, clip, count, inline, same
-from foreman.schemas.meaning import meaning
+from foreman.files.values import CONTAINERS, Json, among, brief, clip, count, same
+from foreman.prompts.hidden import hidden_nodes
+from foreman.schemas.canonical import demands_text
 from foreman.schemas.shape import Shape
 from foreman.suite.known_failures import KnownFailure
 from foreman.suite.scenario import ExpectedGate
@@ -85,15 +86,11 @@ def _schema_edits(old: Shape | None, new: Shape | None) -> list[tuple[str, bool]
     found = list(schema_edits(before, after))
     shown = [place for place, demand in after.items() if place in before and before[place].hidden and not demand.hidden]
     found += [(f"`{place}` is no longer hidden from the model", True) for place in shown]
-    if not shown and _hidden_marks(new) < _hidden_marks(old):
+    if not shown and len(hidden_nodes(new)) < len(hidden_nodes(old)):
         found.append(("a fact is no longer hidden from the model", True))
     if not demands_no_less(old, new) and not any(weaker for _, weaker in found):
         return [(what, True) for what, _ in found] or [("a condition changed", True)]
-    return found or ([("a condition was added", False)] if meaning(old) != meaning(new) else [])
-
-
-def _hidden_marks(shape: Shape) -> int:
-    return inline([shape.parts, shape.defs]).count('"x-hidden": true')
+    return found or ([("a condition was added", False)] if demands_text(old) != demands_text(new) else [])
 
 
 def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tuple[str, bool]]:
@@ -101,7 +98,7 @@ def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tu
     yield from _decision_edits(old.decisions, new.decisions)
     for model in old.known_failures | new.known_failures:
         yield from _known_failure_edits(model, old.known_failures.get(model), new.known_failures.get(model))
-    for sign, olds, news in ((1, old.least, new.least), (-1, old.most, new.most)):
+    for sign, olds, news in ((1, old.minimums, new.minimums), (-1, old.maximums, new.maximums)):
         for name in olds | news:
             if olds.get(name) != news.get(name):
                 was_words, now_words = (f"{side[name]:.4g}" if name in side else "not set" for side in (olds, news))
@@ -226,7 +223,16 @@ def _implies(new: Assertion, old: Assertion) -> bool:
         return new.op in ("mentions_any", "mentions_all", "mentions_none", "not_in") and all(
             among(each, more) for each in fewer
         )
-    if new.op[:2] == old.op[:2] and new.op[:2] in ("gt", "lt"):
-        return bool(OPERATORS[f"{old.op[:2]}e" if len(new.op) == 2 else old.op].holds(new.operand, old.operand))
-    at_least = {"len_gte": True, "min_words": True, "len_lte": False, "max_words": False}.get(new.op)
-    return new.op == old.op and at_least is not None and (new.operand > old.operand) is at_least
+    return _is_a_tighter_bound(new, old)
+
+
+def _is_a_tighter_bound(new: Assertion, old: Assertion) -> bool:
+    now, was = OPERATORS[new.op].bound, OPERATORS[old.op].bound
+    if now is None or was is None or (now.of, now.side) != (was.of, was.side):
+        return False
+    must_pass_it = was.is_strict and not now.is_strict
+    if now.side == "lower":
+        test = OPERATORS["gt" if must_pass_it else "gte"]
+    else:
+        test = OPERATORS["lt" if must_pass_it else "lte"]
+    return bool(test.holds(new.operand, old.operand))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from foreman.analysis.policy import Example, Policy, releases_of
 from foreman.analysis.solver.gates import compare_gates
 from foreman.checks.assertions import Check
-from foreman.checks.membership import is_among
+from foreman.checks.membership import is_enum_value
 from foreman.checks.operands import FactOperand
 from foreman.checks.operators import OPERATORS
-from foreman.checks.scalars import as_decimal, is_date_alone, parse_moment
+from foreman.checks.scalars import as_decimal, is_date_alone, parse_instant
 from foreman.contract.gate import Gate, Rule
 from foreman.files.values import Json, is_number
 from foreman.judging.judgements import Judgement
@@ -97,7 +97,7 @@ def _changed(check: Check) -> Iterator[Check]:
         yield from (replace(check, operand=moved) for step in (1, -1) if (moved := _moved(operand, step)) is not None)
     elif check.op.takes in ("value", "item") and not check.facts:
         choices = (check.path.path_type.item() if check.op.takes == "item" else check.path.path_type).choices or ()
-        others = [each for each in choices if each is not None and not is_among(each, [operand])] or [
+        others = [each for each in choices if each is not None and not is_enum_value(each, [operand])] or [
             _moved(operand, 1)
         ]
         yield from (replace(check, operand=each) for each in others[:_OTHER_VALUES] if each is not None)
@@ -105,7 +105,7 @@ def _changed(check: Check) -> Iterator[Check]:
         for index in range(len(operand) if len(operand) > 1 else 0):
             yield replace(check, operand=operand[:index] + operand[index + 1 :])
         unlisted = [
-            each for each in check.path.path_type.choices or () if each is not None and not is_among(each, operand)
+            each for each in check.path.path_type.choices or () if each is not None and not is_enum_value(each, operand)
         ]
         yield from (
             replace(check, operand=[*operand, each]) for each in unlisted[:_OTHER_VALUES] if check.op.takes == "values"
@@ -115,7 +115,7 @@ def _changed(check: Check) -> Iterator[Check]:
 def _moved(operand: Json, step: int) -> Json:
     """By one in its last place, or by a day. None if it cannot be moved."""
     if isinstance(operand, FactOperand):
-        name, terms = "plus_days" if operand.is_moment else "plus", dict(operand.arithmetic)
+        name, terms = "plus_days" if operand.is_instant else "plus", dict(operand.arithmetic)
         moved = _moved(terms.get(name, 0), step) if not isinstance(terms.get(name), FactOperand) else None
         return None if moved is None else replace(operand, arithmetic=tuple((terms | {name: moved}).items()))
     if isinstance(operand, float) and not operand.is_integer():
@@ -123,7 +123,7 @@ def _moved(operand: Json, step: int) -> Json:
         return float(exact + as_decimal(step).scaleb(int(exact.as_tuple().exponent)))
     if is_number(operand):
         return operand + step
-    if (when := parse_moment(operand)) is None or not 1 < when.year < 9999:
+    if (when := parse_instant(operand)) is None or not 1 < when.year < 9999:
         return None
     when += timedelta(days=step)
     return (when.date() if is_date_alone(operand) else when).isoformat()

@@ -8,7 +8,7 @@ from foreman.checks.assertions import Check
 from foreman.contract.conformance_rules import ConformanceRule
 from foreman.contract.gate import Gate, Rule
 from foreman.files.values import Json
-from foreman.schemas.meaning import layout, meaning
+from foreman.schemas.canonical import demands_text, layout_text
 from foreman.schemas.shape import Shape
 
 Change: TypeAlias = Literal["looser", "stricter", "mixed", "same", "unknown"]
@@ -34,8 +34,8 @@ class GateChange(NamedTuple):
 
 def check_key(check: Check) -> str:
     """Equal for two checks only if they come out the same on any record and answer."""
-    layouts = [layout(path.path_type.shapes) for path in check.paths]
-    return f"{check.op.name} {check.path.text} {check.operand!r} {[fact.is_moment for fact in check.facts]} {layouts}"
+    layouts = [layout_text(path.path_type.shapes) for path in check.paths]
+    return f"{check.op.name} {check.path.text} {check.operand!r} {[fact.is_instant for fact in check.facts]} {layouts}"
 
 
 def rule_key(rule: Rule) -> tuple[str, frozenset[str]]:
@@ -68,7 +68,13 @@ class Policy:
     def text(self) -> object:
         """Equal for two policies unless one was edited. Names, reasons and descriptions decide nothing."""
         conformance = [[list(map(check_key, side)) for side in (rule.when, rule.require)] for rule in self.conformance]
-        return [list(map(rule_key, self.rules)), conformance, meaning(self.record), meaning(self.answer), self.code]
+        return [
+            list(map(rule_key, self.rules)),
+            conformance,
+            demands_text(self.record),
+            demands_text(self.answer),
+            self.code,
+        ]
 
 
 def releases_of(gate: Gate) -> Releases:

@@ -47,8 +47,8 @@ class ScenarioSnapshot(NamedTuple):
     assertions: list[Assertion]
     decisions: dict[str, ExpectedGate]  # by step
     known_failures: dict[str, KnownFailure]
-    least: dict[str, float]  # thresholds that are stricter when higher
-    most: dict[str, float]
+    minimums: dict[str, float]  # thresholds that are stricter when higher
+    maximums: dict[str, float]
     models: tuple[str, ...]
     given: dict[str, str]  # by step, an answer that no model is asked for
     tags: tuple[str, ...]
@@ -116,21 +116,21 @@ def _contract(contract: Contract, prompt_format: int) -> ContractSnapshot:
     if not function:
         prompts.setdefault("instruction", (contract.file, built.instruction(prompt_format) if not built.system else ""))
     return ContractSnapshot(
-        contract.file,
-        prompts,
-        _options(contract),
-        contract.answers.schema.shape,
-        record,
-        _code(contract),
-        {
-            rule.name: " / ".join("; ".join(map(_whole, side)) for side in (rule.when, rule.require))
+        file=contract.file,
+        prompts=prompts,
+        options=_options(contract),
+        answer=contract.answers.schema.shape,
+        record=record,
+        code=_code(contract),
+        rules={
+            rule.name: " / ".join("; ".join(map(_check_text, side)) for side in (rule.when, rule.require))
             for rule in contract.answers.rules
         },
-        Policy.of(contract.gate) if contract.has_gate else None,
+        policy=Policy.of(contract.gate) if contract.has_gate else None,
     )
 
 
-def _whole(check: Check) -> str:
+def _check_text(check: Check) -> str:
     return f"{check.op.name} {check.path.text} {check.operand!r}"
 
 
@@ -140,13 +140,13 @@ def _assertion(check: Check, above: Sequence[str]) -> Assertion:
     passing = frozenset(inline(value) for value in choices if check.holds(value)) if choices else None
     subject = ".".join([*filter(None, above), check.path.text])
     return Assertion(
-        subject,
-        check.op.name,
-        check.operand if is_constant else repr(check.operand),
-        check.demand,
-        passing,
-        not is_constant,
-        bool(check.comparison.formats),
+        subject=subject,
+        op=check.op.name,
+        operand=check.operand if is_constant else repr(check.operand),
+        demand=check.demand,
+        passing=passing,
+        has_facts=not is_constant,
+        has_spellings=bool(check.comparison.formats),
     )
 
 
@@ -183,22 +183,22 @@ def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSn
             {"wrong_releases": dataset.most_wrong_releases},
         )
     labels = {
-        id(row.checks): sorted(map(_whole, set(row.checks) - set(steps[0].checks)))
+        id(row.checks): sorted(map(_check_text, set(row.checks) - set(steps[0].checks)))
         for row in (dataset.rows if dataset else ())
     }
     return ScenarioSnapshot(
-        scenario.file,
-        [each for step in steps for each in _assertions(step)],
-        {step.name: step.gate for step in steps if step.gate},
-        dict(scenario.known_failures),
-        least,
-        most,
-        (scenario.models or default_models) if scenario.asks else (),
-        {step.name: inline(step.given[0]) for step in steps if step.given},
-        scenario.tags,
-        [f"{turn.role}: {turn.text}" for turn in scenario.history],
-        {step.name: _asked(step) for step in steps},
-        {step.name: step.contract.name for step in steps},
-        {row.id: f"{labels[id(row.checks)]} {row.gate}" for row in dataset.rows} if dataset else {},
-        {row.id: (row.hash, row.answer) for row in dataset.rows} if dataset else {},
+        file=scenario.file,
+        assertions=[each for step in steps for each in _assertions(step)],
+        decisions={step.name: step.gate for step in steps if step.gate},
+        known_failures=dict(scenario.known_failures),
+        minimums=least,
+        maximums=most,
+        models=(scenario.models or default_models) if scenario.asks else (),
+        given={step.name: inline(step.given[0]) for step in steps if step.given},
+        tags=scenario.tags,
+        history=[f"{turn.role}: {turn.text}" for turn in scenario.history],
+        asked={step.name: _asked(step) for step in steps},
+        contracts={step.name: step.contract.name for step in steps},
+        rows={row.id: f"{labels[id(row.checks)]} {row.gate}" for row in dataset.rows} if dataset else {},
+        row_cases={row.id: (row.hash, row.answer) for row in dataset.rows} if dataset else {},
     )

@@ -3,16 +3,16 @@
 import operator
 
 from foreman.files.values import Json, among, has_type
+from foreman.schemas.canonical import demands_text_of
 from foreman.schemas.drafts import DEFS
-from foreman.schemas.keywords import ANNOTATIONS, COUNTS
-from foreman.schemas.meaning import meaning_of
+from foreman.schemas.keywords import COUNTS, NOTES
 from foreman.schemas.shape import Shape
 
 _TIGHTER = {
     **dict.fromkeys(("minimum", "exclusiveMinimum", *(key for key in COUNTS if key.startswith("min"))), operator.ge),
     **dict.fromkeys(("maximum", "exclusiveMaximum", *(key for key in COUNTS if key.startswith("max"))), operator.le),
 }
-_DEMAND_NOTHING = (*(key for key in ANNOTATIONS if key != "x-required-when"), "$ref", "allOf")
+_DEMAND_NOTHING = (*NOTES, "$ref", "allOf")
 # What each of these demands depends on the keywords beside it.
 _READS = {
     "items": ("prefixItems",),
@@ -90,12 +90,12 @@ class _Tightening:
         if keyword == "items":
             return self.holds([was], [new[keyword]])
         if keyword.startswith("unevaluated"):
-            return meaning_of([old], self.old_defs) == meaning_of([new], self.new_defs)
+            return demands_text_of([old], self.old_defs) == demands_text_of([new], self.new_defs)
         return self._is_same(keyword, old, new)
 
     def _is_same(self, keyword: str, old: Json, new: Json) -> bool:
         before, after = ({keyword: side[keyword]} if keyword in side else {} for side in (old, new))
-        return meaning_of([before], self.old_defs) == meaning_of([after], self.new_defs)
+        return demands_text_of([before], self.old_defs) == demands_text_of([after], self.new_defs)
 
 
 def _types(stated: Json) -> list[str]:

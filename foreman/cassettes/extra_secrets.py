@@ -1,4 +1,4 @@
-"""The credentials in a model's `extra`, told by their names or by their shapes, at any depth."""
+"""The credentials in a model's `extra`, recognised by their names or by their look, at any depth."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -13,17 +13,19 @@ _ALSO_NAMED = re.compile(
 _NO_SECRET = ("type", "scheme")  # beside a credential, these say only what kind it is
 _OF_A_SCHEMA = ("properties", "$defs", "definitions")  # a tool's argument may be called `token`
 _LONG = 12  # a shorter secret may be an ordinary word, so the text around it goes with it
-_SHAPES = tuple(
+_SECRET_PATTERNS = tuple(
     map(
         re.compile,
         (
-            r"(?i)\A(?:bearer|basic|token) +([\w.~+/=-]{8,})\Z",
-            r"://[^/\s:@]*:([^/\s]+)@",
+            r"(?i)\A(?:bearer|basic|token) +([\w.~+/=-]{8,})\Z",  # an Authorization header
+            r"://[^/\s:@]*:([^/\s]+)@",  # a password in a URL
+            # a query parameter, or part of a connection string
             r"(?i)(?:password|pwd|secret|token|key|sig|signature|code)=([^;&\s]+)",
+            # a vendor's prefix
             r"\b((?:sk|rk|pk|ghp|gho|github_pat|glpat|hf|xox[a-z])[-_][\w-]{12,}|(?:AKIA|AIza)[\w-]{12,})",
-            r"\b(eyJ[\w-]+\.[\w-]+\.[\w-]*)",
-            r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.*)",
-            r"(?<![A-Za-z0-9])(?=[A-Za-z]*[0-9])(?=[0-9]*[A-Za-z])([A-Za-z0-9]{24,})",
+            r"\b(eyJ[\w-]+\.[\w-]+\.[\w-]*)",  # a JWT
+            r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.*)",  # a PEM key
+            r"(?<![A-Za-z0-9])(?=[A-Za-z]*[0-9])(?=[0-9]*[A-Za-z])([A-Za-z0-9]{24,})",  # a long random run
         ),
     )
 )
@@ -41,7 +43,7 @@ def secrets_in(value: Json, *, is_named: bool = False) -> Iterator[str]:
     elif isinstance(value, str) and value:
         if is_named:
             yield value
-        for found in (found for shape in _SHAPES for found in shape.findall(value)):
+        for found in (found for pattern in _SECRET_PATTERNS for found in pattern.findall(value)):
             yield from (value, found, unquote(found)) if len(found) < _LONG else (found, unquote(found))
 
 
@@ -50,10 +52,10 @@ def _names_one(key: str, mapping: Mapping[str, Json]) -> bool:
     return is_bare_key or (len(key) < 100 and bool(CREDENTIAL_NAME.fullmatch(key) or _ALSO_NAMED.fullmatch(key)))
 
 
-def without_values(data: Json, secrets: Collection[str]) -> Json:
+def redact_exact(data: Json, secrets: Collection[str]) -> Json:
     """Less each text that is one of the secrets, however like an ordinary word it is."""
     if isinstance(data, dict):
-        return {key: without_values(item, secrets) for key, item in data.items()}
+        return {key: redact_exact(item, secrets) for key, item in data.items()}
     if isinstance(data, list):
-        return [without_values(item, secrets) for item in data]
+        return [redact_exact(item, secrets) for item in data]
     return REDACTED if isinstance(data, str) and data in secrets else data

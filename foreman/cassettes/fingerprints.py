@@ -34,11 +34,11 @@ def stored_settings(model: Model) -> dict[str, Json]:
 
 
 def without_secrets(settings: Json) -> dict[str, Json]:
-    from foreman.cassettes.extra_secrets import secrets_in, without_values
+    from foreman.cassettes.extra_secrets import redact_exact, secrets_in
     from foreman.cassettes.secrets import Scrubber, private_values
 
     secrets = set(secrets_in(settings.get("extra")))
-    masked = dict(settings) | ({"extra": without_values(settings["extra"], secrets)} if secrets else {})
+    masked = dict(settings) | ({"extra": redact_exact(settings["extra"], secrets)} if secrets else {})
     return dict(Scrubber([*private_values(settings), *secrets]).clean(masked))
 
 

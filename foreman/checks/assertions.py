@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from foreman.checks.comparison import Comparison
-from foreman.checks.grounding import ToldText, leaves, ungrounded
+from foreman.checks.grounding import ToldText, texts_and_numbers, ungrounded
 from foreman.checks.membership import IndexedList
 from foreman.checks.operands import FactOperand, Resolved, Scope, facts_in, shapes_of
 from foreman.checks.operators import GROUNDED, Operator
@@ -115,7 +115,9 @@ class Check:
     def _ground(self, answer: Json, told: Sequence[ToldText]) -> tuple[bool, str, None]:
         """What is not there was not invented, so this holds of no match too."""
         matches = self.path.find(answer)
-        if invented := ungrounded((leaf for match in matches for leaf in leaves(match, self.comparison)), told):
+        if invented := ungrounded(
+            (leaf for match in matches for leaf in texts_and_numbers(match, self.comparison)), told
+        ):
             return False, f"has {', '.join(map(brief, invented[:5]))}", None
         return True, f"is {brief(matches[0] if len(matches) == 1 else matches)}", None
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
-from datetime import UTC
+from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from foreman.checks.scalars import LOOKS_LIKE_A_DATE, as_decimal, is_date_alone, parse_moment
+from foreman.checks.scalars import LOOKS_LIKE_A_DATE, as_decimal, is_date_alone, parse_instant
 from foreman.checks.text import composed
 from foreman.files.values import Json, kind
 from foreman.schemas.shape import Shape
@@ -19,7 +19,7 @@ _LOOKS_LIKE_A_TIME = re.compile(r"[0-9]{2}:[0-9]{2}")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?")
 
 
-class Meaning(NamedTuple):
+class Comparable(NamedTuple):
     """Two scalars of one kind are equal if their values are. A list or a mapping has only a kind."""
 
     kind: str  # one of JSON's, or "instant", "time", or "unreadable" for a date that is not in the calendar
@@ -61,7 +61,7 @@ class Comparison:
             return self
         if isinstance(step, int):
             step = min(step, self._last_position)
-        elif not self.declares(step):  # anyone may write such a key, so it is not kept
+        elif not self.declares(step):  # undeclared keys are unbounded, so they are not cached
             return self._below(step)
         if step not in self._inner:
             self._inner[step] = self._below(step)
@@ -85,16 +85,16 @@ class Comparison:
         """For the same value, against one item of an operand that is a list."""
         return self._against_items[min(index, self._last_position)]
 
-    def meaning(self, value: Json) -> Meaning:
+    def comparable(self, value: Json) -> Comparable:
         if not isinstance(value, str):
-            return _plain_meaning(value)
+            return _plain_comparable(value)
         if self.formats & DATE_FORMATS and LOOKS_LIKE_A_DATE.match(value):
             return _instant(value)
         if "time" in self.formats and _LOOKS_LIKE_A_TIME.match(value):
             return _time_of_day(value)
         if "decimal" in self.formats and _DECIMAL.fullmatch(value):
-            return Meaning("number", Decimal(value))
-        return Meaning("string", composed(value))
+            return Comparable("number", Decimal(value))
+        return Comparable("string", composed(value))
 
     def equal(self, value: Json, operand: Json, *, named_fields_only: bool = False) -> bool | None:
         """A member that is null is one that is left out."""
@@ -108,7 +108,7 @@ class Comparison:
         if isinstance(value, list) and isinstance(operand, list):
             pairs = enumerate(zip(value, operand, strict=False))
             return len(value) == len(operand) and all_true(self.at(index).equal(*pair) for index, pair in pairs)
-        left, right = self.meaning(value), self.meaning(operand)
+        left, right = self.comparable(value), self.comparable(operand)
         if self._can_compare(left, right):
             return left.value == right.value
         is_another_kind = left.kind != right.kind and "unreadable" not in (left.kind, right.kind)
@@ -120,26 +120,29 @@ class Comparison:
         if len(ours) < len(value) or len(theirs) < len(operand):  # one key in two encodings
             return None
         named = {*theirs, *_names(self.operand_shapes)} if named_fields_only else set()
+        if not named:  # an empty operand would otherwise match every mapping
+            named = {*ours, *theirs}
         return all_true(
-            self.at(name).equal(ours.get(name), theirs.get(name), named_fields_only=named_fields_only)
-            for name in named or ours | theirs
+            self.at(name).equal(ours.get(name), theirs.get(name), named_fields_only=named_fields_only) for name in named
         )
 
     def ordered(self, value: Json, bound: Json) -> tuple[Json, Json] | None:
         """Two numbers or two instants, in a form that `<` takes. None for anything else."""
-        left, right = (_instant(side) if isinstance(side, str) else _plain_meaning(side) for side in (value, bound))
+        left, right = (_instant(side) if isinstance(side, str) else _plain_comparable(side) for side in (value, bound))
         has_order = left.kind in ("number", "instant") and self._can_compare(left, right)
         return (left.value, right.value) if has_order else None
 
-    def _can_compare(self, left: Meaning, right: Meaning) -> bool:
-        """A fact with no zone could be in any. A constant with none is in UTC, as the manual says."""
+    def _can_compare(self, left: Comparable, right: Comparable) -> bool:
+        """A fact with no zone could be in any. A constant with none is in UTC."""
         if left.kind != right.kind or left.kind in ("unreadable", "other"):
             return False
         zones = left.zone, right.zone
-        return zones != ("lacking", "given") and (zones != ("given", "lacking") or not self.with_facts)
+        if zones == ("given", "lacking"):
+            return not self.with_facts
+        return zones != ("lacking", "given")
 
 
-PLAIN = Comparison()  # for values of which no schema says anything
+WITHOUT_SCHEMA = Comparison()  # for values of which no schema says anything
 
 
 def _names(shapes: tuple[Shape, ...]) -> frozenset[str]:
@@ -154,26 +157,26 @@ def _members(shapes: tuple[Shape, ...], step: str | int) -> tuple[Shape, ...]:
     return tuple(filter(None, (leaf.member(name) for leaf, name in spelt)))
 
 
-def _plain_meaning(value: Json) -> Meaning:
+def _plain_comparable(value: Json) -> Comparable:
     name = kind(value)
     if name in ("integer", "number"):
-        return Meaning("number", value if isinstance(value, int) else as_decimal(value))
-    return Meaning(name, value if name == "boolean" else None)
+        return Comparable("number", value if isinstance(value, int) else as_decimal(value))
+    return Comparable(name, value if name == "boolean" else None)
 
 
-def _instant(text: str) -> Meaning:
-    if (when := parse_moment(text)) is None:
-        return Meaning("unreadable")
+def _instant(text: str) -> Comparable:
+    if (when := parse_instant(text)) is None:
+        return Comparable("unreadable")
     if when.tzinfo:
-        return Meaning("instant", when, "given")
-    return Meaning("instant", when.replace(tzinfo=UTC), "needless" if is_date_alone(text) else "lacking")
+        return Comparable("instant", when, "given")
+    return Comparable("instant", when.replace(tzinfo=UTC), "needless" if is_date_alone(text) else "lacking")
 
 
-def _time_of_day(text: str) -> Meaning:
-    on_some_day: Json = _instant(f"2000-01-01T{text}")
-    if on_some_day.kind == "unreadable":
-        return Meaning("unreadable")
-    return Meaning("time", on_some_day.value.astimezone(UTC).time(), on_some_day.zone)
+def _time_of_day(text: str) -> Comparable:
+    on_some_day = _instant(f"2000-01-01T{text}")
+    if not isinstance(on_some_day.value, datetime):
+        return Comparable("unreadable")
+    return Comparable("time", on_some_day.value.astimezone(UTC).time(), on_some_day.zone)
 
 
 def all_true(truths: Iterable[bool | None]) -> bool | None:

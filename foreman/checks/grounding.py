@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 
-from foreman.checks.comparison import PLAIN, Comparison
+from foreman.checks.comparison import WITHOUT_SCHEMA, Comparison
 from foreman.checks.scalars import as_decimal
 from foreman.checks.text import caseless
 from foreman.files.values import Json, is_number
@@ -31,16 +31,16 @@ class Key(str):
     """A key that no schema declares, which is text that someone wrote."""
 
 
-def leaves(value: Json, comparison: Comparison) -> Iterator[str | float]:
+def texts_and_numbers(value: Json, comparison: Comparison) -> Iterator[str | float]:
     """The texts and numbers in a value, without the names of its declared fields."""
     if isinstance(value, dict):
         for key, item in value.items():
             if not comparison.declares(key):
                 yield Key(key)
-            yield from leaves(item, comparison.at(key))
+            yield from texts_and_numbers(item, comparison.at(key))
     elif isinstance(value, list):
         for index, item in enumerate(value):
-            yield from leaves(item, comparison.at(index))
+            yield from texts_and_numbers(item, comparison.at(index))
     elif isinstance(value, str) or is_number(value):
         yield value
 
@@ -54,7 +54,7 @@ class ToldText:
 
     @classmethod
     def of(cls, value: Json) -> "ToldText":
-        found = list(leaves(value, PLAIN))
+        found = list(texts_and_numbers(value, WITHOUT_SCHEMA))
         values = (each for each in found if not isinstance(each, Key))
         text = "\n".join(each if isinstance(each, str) else format(as_decimal(each), "f") for each in values)
         return cls(text, frozenset(caseless(each) for each in found if isinstance(each, Key)))

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
-from foreman.checks.comparison import PLAIN, Comparison, Meaning
-from foreman.files.values import CONTAINERS, Json, Steps, lookup
+from foreman.checks.comparison import WITHOUT_SCHEMA, Comparable, Comparison
+from foreman.files.values import CONTAINERS, Json, Steps, lookup, members
 
 _FEW = 4  # items, which are quicker to go through than to index
 
@@ -24,14 +24,14 @@ class _Index:
             self.by_kinds[kinds].append(item)
 
     def _keys(self, value: Json) -> tuple[Hashable, Hashable]:
-        meanings = [self._meaning_at(value, steps) for steps in self.places]
-        return tuple((each.kind, each.value) for each in meanings), tuple((each.kind, each.zone) for each in meanings)
+        found = [self._comparable_at(value, steps) for steps in self.places]
+        return tuple((each.kind, each.value) for each in found), tuple((each.kind, each.zone) for each in found)
 
-    def _meaning_at(self, value: Json, steps: Steps) -> Meaning:
+    def _comparable_at(self, value: Json, steps: Steps) -> Comparable:
         comparison = self.comparison
         for step in steps:
             comparison = comparison.at(step)
-        return comparison.meaning(next(iter(lookup(value, steps)), None))
+        return comparison.comparable(next(iter(lookup(value, steps)), None))
 
     def candidates(self, wanted: Json) -> tuple[Iterable[Json], Iterable[Json]]:
         """The items that may equal it, and those that may not be comparable with it. All others differ from it."""
@@ -58,7 +58,7 @@ def _places_of_scalars(value: Json, at: Steps) -> Iterator[Steps]:
     if not isinstance(value, CONTAINERS):
         yield at
         return
-    for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+    for step, item in members(value):
         yield from _places_of_scalars(item, (*at, step))
 
 
@@ -80,9 +80,8 @@ def has_item(items: list[Json], operand: Json, comparison: Comparison) -> bool |
     )
 
 
-def is_among(value: Json, values: list[Json]) -> bool:
-    """For the values of an enum."""
-    return is_in(value, values, PLAIN) is True
+def is_enum_value(value: Json, values: list[Json]) -> bool:
+    return is_in(value, values, WITHOUT_SCHEMA) is True
 
 
 def _candidates(items: list[Json], wanted: Json, comparison: Comparison) -> tuple[Iterable[Json], Iterable[Json]]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from foreman.checks.membership import is_among
+from foreman.checks.membership import is_enum_value
 from foreman.checks.operands import ARITHMETIC, FactOperand
 from foreman.checks.operators import Operator
 from foreman.checks.path_parsing import parse_path
@@ -47,20 +47,21 @@ class FactPaths:
         shape = self.record if source == "record" else self.answer
         if not source or not rest or shape is None:
             return False
-        names, first = PathType((shape,)).names, rest.partition(".")[0].partition("[")[0]
+        names, first = PathType.of(shape).names, rest.partition(".")[0].partition("[")[0]
         if first in names or any(rest.startswith(known) for known in names if "." in known):
             return True
         if name != source or rest[0].isspace():
             return False
         return bool(nearest(first, names, cutoff=0.75) or shape.member(first) or (first == "*" and shape.items))
 
-    def lacking_its_dot(self, text: str) -> str | None:
+    def fact_with_mistyped_dot(self, text: str) -> str | None:
         """The fact that a text names, but for a slip at its first dot. With a space there, it is only words."""
         for source, shape in (("record", self.record), ("answer", self.answer)):
             rest = text.removeprefix(source)
-            for path in (rest, rest[1:]) if shape and rest != text and not rest[:1].isspace() else ():
-                if shape and len(path) > 2 and path.partition(".")[0] in PathType((shape,)).names:
-                    return f"{source}.{path}"
+            if shape and rest != text and not rest[:1].isspace():
+                for path in (rest, rest[1:]):
+                    if shape and len(path) > 2 and path.partition(".")[0] in PathType.of(shape).names:
+                        return f"{source}.{path}"
         return None
 
 
@@ -101,14 +102,14 @@ class OperandParser:
 
     def _is_fact(self, text: str, path_type: PathType) -> bool:
         """Text that may have been meant as a fact, and cannot be one, is refused."""
-        is_choice = bool(path_type.choices) and is_among(text, path_type.choices or [])
+        is_choice = bool(path_type.choices) and is_enum_value(text, path_type.choices or [])
         if self.facts.is_meant(text):
             if self.op.takes == "pattern" or is_choice:
                 raise CheckError(f"'{text}' names a fact, but would be read as text here. {_AS_TEXT}")
             return True
         if not is_choice and self.op.takes != "pattern" and _FACT_FORM.match(text):
             raise CheckError(f"'{text}' is no declared fact, so it would be read as text. Declare it. {_AS_TEXT}")
-        if not is_choice and (meant := self.facts.lacking_its_dot(text)):
+        if not is_choice and (meant := self.facts.fact_with_mistyped_dot(text)):
             raise CheckError(f"'{text}' is nearly a fact. Did you mean '{meant}'? {_AS_TEXT}")
         return False
 
@@ -160,19 +161,19 @@ class OperandParser:
             if not own.allows(*(("string",) if takes == "words" else _NUMBERS)):
                 raise CheckError(f"this takes {'text' if takes == 'words' else 'a number'}. {_is_words(fact.path)}.")
             return fact
-        numbers = subject.allows(*_NUMBERS) and own.allows(*_NUMBERS) and not fact.is_moment
+        numbers = subject.allows(*_NUMBERS) and own.allows(*_NUMBERS) and not fact.is_instant
         dates = _may_be_moment(subject) and _may_be_moment(own)
         shared = (set(subject.types) & set(own.types)) - {"null"} or not (subject.types and own.types)
         calculated = bool(fact.arithmetic) or fact.gather == "sum"
         if not (
             numbers
-            or (dates and (fact.is_moment or not calculated))
+            or (dates and (fact.is_instant or not calculated))
             or (takes != "bound" and shared and not calculated)
         ):
             kinds = "two numbers or two dates" if takes == "bound" else "values of one type"
             raise CheckError(f"this compares {kinds}. The field is {_type_words(subject)}. {_is_words(fact.path)}.")
         dated = dates and not numbers and (takes == "bound" or (_is_dated(subject) and _is_dated(own)))
-        return replace(fact, is_moment=True) if dated and not fact.gather else fact
+        return replace(fact, is_instant=True) if dated and not fact.gather else fact
 
 
 def _formats(path_type: PathType) -> set[str | None]:

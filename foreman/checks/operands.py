@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from foreman.checks.membership import IndexedList
 from foreman.checks.paths import EACH, Indexes, Path, Source, at_items
-from foreman.checks.scalars import DecimalNumber, as_decimal, is_date_alone, parse_moment
+from foreman.checks.scalars import DecimalNumber, as_decimal, is_date_alone, parse_instant
 from foreman.files.document import NOWHERE
 from foreman.files.values import Json, Steps, has_type, is_number, kind, lookup
 from foreman.schemas.shape import Shape
@@ -26,7 +26,7 @@ class FactOperand:
     path: Path
     gather: str | None = None  # what becomes of a path with `*`: "sum", "list", or None for the item at hand
     arithmetic: "tuple[tuple[str, float | FactOperand], ...]" = ()
-    is_moment: bool = False  # compared as a date or a date-time, not as text
+    is_instant: bool = False  # compared as a date or a date-time, not as text
 
     def __repr__(self) -> str:
         words = [f"the sum of {self.path.text}" if self.gather == "sum" else self.path.text]
@@ -59,7 +59,7 @@ def shapes_of(operand: Json) -> tuple[Shape, ...]:
         own = operand.path.path_type.shapes
         if operand.gather == "list" and operand.path.lists:
             return (Shape(NOWHERE, items=Shape(NOWHERE, options=list(own))),)
-        return (*own, _INSTANT) if operand.is_moment else own
+        return (*own, _INSTANT) if operand.is_instant else own
     if not any(facts_in(operand)):
         return ()
 
@@ -93,7 +93,7 @@ class Scope:
         """The value in a list of one, or an empty list if it is missing."""
         if source == "record":
             return lookup(self.record, steps)
-        return lookup(self.answer, steps) or [None] * self.conforms
+        return lookup(self.answer, steps) or ([None] if self.conforms else [])
 
     def indexed(self, items: Json) -> Json:
         """A list of the record or the answer, ready to be searched for many values."""
@@ -115,7 +115,7 @@ class Scope:
             terms = [(step, value_of(term)) for step, term in part.arithmetic]
             if all(term is not None for _, term in terms):
                 value = reduce(_calculate, terms, value)
-                if value is None or (part.is_moment and not parse_moment(value)):
+                if value is None or (part.is_instant and not parse_instant(value)):
                     unknown.append(name)
             return None if unknown else value
 
@@ -178,7 +178,7 @@ def _calculate(value: Json, step: tuple[str, Json]) -> Json:
     if name != "plus_days":
         calculate = _EXACT.multiply if name == "times" else _EXACT.add
         return _number(calculate(as_decimal(value), as_decimal(term))) if is_number(value) and is_number(term) else None
-    if not (start := parse_moment(value)) or kind(term) != "integer" or abs(term) > MOST_DAYS:
+    if not (start := parse_instant(value)) or kind(term) != "integer" or abs(term) > MOST_DAYS:
         return None
     if not DAYS_FROM[0] <= start.replace(tzinfo=start.tzinfo or UTC) < DAYS_FROM[1]:
         return None

@@ -4,10 +4,10 @@ import operator
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
-from foreman.checks.comparison import PLAIN, Comparison, negated
-from foreman.checks.grounding import leaves, ungrounded
+from foreman.checks.comparison import WITHOUT_SCHEMA, Comparison, negated
+from foreman.checks.grounding import texts_and_numbers, ungrounded
 from foreman.checks.membership import has_item, is_in
 from foreman.checks.scalars import as_decimal
 from foreman.checks.text import caseless, composed, readable, readable_pattern
@@ -22,6 +22,12 @@ _TEXTUAL = ("string", "array", "object")
 _WHITE_SPACE = re.compile(r"\s+")
 
 
+class Bound(NamedTuple):
+    of: Literal["value", "length", "words"]
+    side: Literal["lower", "upper"]
+    is_strict: bool = False
+
+
 @dataclass(frozen=True)
 class Operator:
     name: str
@@ -31,11 +37,12 @@ class Operator:
     reads: tuple[str, ...] = ()  # the types of field it makes sense on; none for all
     on_null: bool | None = False  # None: null is tested as any other value
     measure: Callable[[Json, Comparison], str] | None = None  # what a result says in place of the value
+    bound: Bound | None = None
 
     def __reduce__(self) -> tuple[Callable[[str], "Operator"], tuple[str]]:
         return operator_named, (self.name,)
 
-    def holds(self, value: Json, operand: Json, comparison: Comparison = PLAIN) -> bool | None:
+    def holds(self, value: Json, operand: Json, comparison: Comparison = WITHOUT_SCHEMA) -> bool | None:
         return self.on_null if value is None and self.on_null is not None else self.test(value, operand, comparison)
 
     @property
@@ -48,7 +55,7 @@ class Operator:
 
     @property
     def is_length(self) -> bool:
-        return self.name in ("len_gte", "len_lte")
+        return self.bound is not None and self.bound.of == "length"
 
 
 def for_mentions(text: str) -> str:
@@ -61,7 +68,7 @@ def _texts(value: Json, comparison: Comparison) -> list[str] | None:
     is_decimal = is_number(value) and "decimal" in comparison.formats
     if not (isinstance(value, str | list | dict) or is_decimal):
         return None
-    return [leaf if isinstance(leaf, str) else _digits(leaf) for leaf in leaves(value, comparison)]
+    return [leaf if isinstance(leaf, str) else _digits(leaf) for leaf in texts_and_numbers(value, comparison)]
 
 
 def _digits(number: float) -> str:
@@ -101,32 +108,35 @@ def _mentions(enough: Callable[[list[bool]], bool]) -> Test:
     return test
 
 
-def _ordered(compare: Callable[[Json, Json], bool]) -> Test:
-    def test(value: Json, bound: Json, comparison: Comparison) -> bool | None:
-        pair = comparison.ordered(value, bound)
+def _on_value(name: str, demand: str, bound: Bound, compare: Callable[[Json, Json], bool]) -> Operator:
+    def test(value: Json, operand: Json, comparison: Comparison) -> bool | None:
+        pair = comparison.ordered(value, operand)
         return compare(*pair) if pair else None
 
-    return test
+    return Operator(name, "bound", demand, test, bound=bound)
 
 
 def _length_of(value: Json) -> int:
     return len(composed(value) if isinstance(value, str) else value)
 
 
-def _length(compare: Callable[[int, int], bool]) -> Test:
-    return lambda value, bound, _: compare(_length_of(value), bound) if isinstance(value, str | list | dict) else None
+def _on_length(name: str, demand: str, bound: Bound, compare: Callable[[int, int], bool]) -> Operator:
+    def test(value: Json, operand: int, _comparison: Comparison) -> bool | None:
+        return compare(_length_of(value), operand) if isinstance(value, str | list | dict) else None
+
+    return Operator(name, "count", demand, test, _TEXTUAL, measure=_say_length, bound=bound)
 
 
 def _words_in(texts: list[str]) -> int:
     return sum(len(readable(text).split()) for text in texts)
 
 
-def _word_count(compare: Callable[[int, int], bool]) -> Test:
-    def test(value: Json, bound: int, comparison: Comparison) -> bool | None:
+def _on_words(name: str, demand: str, bound: Bound, compare: Callable[[int, int], bool]) -> Operator:
+    def test(value: Json, operand: int, comparison: Comparison) -> bool | None:
         texts = _texts(value, comparison)
-        return None if texts is None else compare(_words_in(texts), bound)
+        return None if texts is None else compare(_words_in(texts), operand)
 
-    return test
+    return Operator(name, "count", demand, test, _TEXTUAL, measure=_say_words, bound=bound)
 
 
 def _matches(value: Json, pattern: str, comparison: Comparison) -> bool | None:
@@ -135,7 +145,7 @@ def _matches(value: Json, pattern: str, comparison: Comparison) -> bool | None:
 
 
 def _is_grounded(value: Json, told: Json, comparison: Comparison) -> bool:
-    return not ungrounded(leaves(value, comparison), told)
+    return not ungrounded(texts_and_numbers(value, comparison), told)
 
 
 def _say_length(value: Json, _comparison: Comparison) -> str:
@@ -160,22 +170,14 @@ _ROWS = (
     Operator("mentions_any", "words", "must mention one of {}", _mentions(any), _TEXTUAL),
     Operator("mentions_all", "words", "must mention all of {}", _mentions(all), _TEXTUAL),
     Operator("mentions_none", "words", "must mention none of {}", _not(_mentions(any)), _TEXTUAL, on_null=True),
-    Operator("gt", "bound", "must be more than {}", _ordered(operator.gt)),
-    Operator("gte", "bound", "must be at least {}", _ordered(operator.ge)),
-    Operator("lt", "bound", "must be less than {}", _ordered(operator.lt)),
-    Operator("lte", "bound", "must be at most {}", _ordered(operator.le)),
-    Operator(
-        "len_gte", "count", "must have a length of at least {}", _length(operator.ge), _TEXTUAL, measure=_say_length
-    ),
-    Operator(
-        "len_lte", "count", "must have a length of at most {}", _length(operator.le), _TEXTUAL, measure=_say_length
-    ),
-    Operator(
-        "min_words", "count", "must have at least {} words", _word_count(operator.ge), _TEXTUAL, measure=_say_words
-    ),
-    Operator(
-        "max_words", "count", "must have at most {} words", _word_count(operator.le), _TEXTUAL, measure=_say_words
-    ),
+    _on_value("gt", "must be more than {}", Bound("value", "lower", is_strict=True), operator.gt),
+    _on_value("gte", "must be at least {}", Bound("value", "lower"), operator.ge),
+    _on_value("lt", "must be less than {}", Bound("value", "upper", is_strict=True), operator.lt),
+    _on_value("lte", "must be at most {}", Bound("value", "upper"), operator.le),
+    _on_length("len_gte", "must have a length of at least {}", Bound("length", "lower"), operator.ge),
+    _on_length("len_lte", "must have a length of at most {}", Bound("length", "upper"), operator.le),
+    _on_words("min_words", "must have at least {} words", Bound("words", "lower"), operator.ge),
+    _on_words("max_words", "must have at most {} words", Bound("words", "upper"), operator.le),
     Operator("matches", "pattern", "must match {}", _matches, _TEXTUAL),
     Operator(
         GROUNDED,

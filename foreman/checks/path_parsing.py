@@ -17,7 +17,7 @@ def parse_path(text: str, shape: Shape) -> Path:
     """Read a path and follow it through the schema, so that a typo is an error and not an empty match."""
     if len(text) > limits.PATH_CHARACTERS:
         raise CheckError(f"the path is longer than the limit of {limits.PATH_CHARACTERS} characters.")
-    root = PathType((shape,))
+    root = PathType.of(shape)
     if text.startswith("$") and text not in root.names:
         from foreman.checks.jsonpath import parse_jsonpath
 

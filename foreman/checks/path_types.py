@@ -24,6 +24,10 @@ class PathType:
     optional: bool = False
     within_prose: bool = False
 
+    @classmethod
+    def of(cls, shape: Shape | None) -> "PathType":
+        return cls((shape,) if shape else ())
+
     @cached_property
     def leaves(self) -> list[Shape]:
         return [leaf for shape in self.shapes for leaf in shape.leaves]

@@ -30,7 +30,7 @@ def as_decimal(number: float) -> Decimal:
     return Decimal(repr(number) if isinstance(number, float) else number)
 
 
-def parse_moment(value: Json) -> datetime | None:
+def parse_instant(value: Json) -> datetime | None:
     """An ISO date or date-time, with a zone only if it has one. A date alone is its midnight."""
     if not isinstance(value, str) or not LOOKS_LIKE_A_DATE.match(value):
         return None
@@ -40,9 +40,9 @@ def parse_moment(value: Json) -> datetime | None:
         return None
 
 
-def moment(value: Json) -> datetime | None:
-    """`parse_moment`, where no zone means UTC."""
-    parsed = parse_moment(value)
+def instant(value: Json) -> datetime | None:
+    """`parse_instant`, where no zone means UTC."""
+    parsed = parse_instant(value)
     return parsed.replace(tzinfo=UTC) if parsed and not parsed.tzinfo else parsed
 
 

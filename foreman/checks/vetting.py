@@ -8,7 +8,7 @@ from foreman.checks.comparison import Comparison
 from foreman.checks.operands import FactOperand, facts_in
 from foreman.checks.operators import for_mentions
 from foreman.checks.path_types import CheckError, PathType
-from foreman.checks.scalars import moment
+from foreman.checks.scalars import instant
 from foreman.checks.text import composed, readable_pattern
 from foreman.files.errors import suggest
 from foreman.files.values import Json, brief, has_type, is_empty, is_number, kind, word
@@ -40,7 +40,7 @@ def vet(check: Check) -> None:
         _vet_exact(check)
     elif op.takes != "nothing" and not isinstance(check.operand, FactOperand):
         _VETS[op.takes](path_type, check.operand)
-    for why in _never_matches(check):
+    if why := next(_never_matches(check), None):
         raise CheckError(f"{why} Mend the operand, or the schema.")
 
 
@@ -104,7 +104,7 @@ def _vet_words(path_type: PathType, operand: Json) -> None:
 
 
 def _vet_bound(path_type: PathType, operand: Json) -> None:
-    if not is_number(operand) and not moment(operand):
+    if not is_number(operand) and not instant(operand):
         raise CheckError(f"{brief(operand)} is neither a number nor an ISO date such as 2026-08-19.")
     if not path_type.allows(*(("integer", "number") if is_number(operand) else ("string",))):
         raise CheckError(f"{brief(operand)} cannot be compared with this field, which is {path_type.type_words}.")
@@ -171,7 +171,7 @@ def _impossible_value(path_type: PathType, value: Json, *, whole: bool) -> Itera
         return
     if not (leaves := [leaf for leaf in path_type.leaves if not leaf.types or has_type(value, leaf.types)]):
         return
-    if isinstance(value, str) and Comparison(path_type.shapes).meaning(value).kind not in ("string", "unreadable"):
+    if isinstance(value, str) and Comparison(path_type.shapes).comparable(value).kind not in ("string", "unreadable"):
         return  # the field may hold another spelling of it
     if isinstance(value, dict):
         lacking = [sorted(leaf.required - value.keys()) for leaf in leaves]

@@ -73,11 +73,12 @@ def _unreached_problems(
     for contract in contracts:
         if contract.function and (fault := project.inspect(contract.function).returned.fault):
             yield (contract.document.root / "x-call").problem(str(fault))
-        for model in () if contract in tested or contract.function else models:
-            try:
-                contract.prompts.output(model)
-            except InvalidFileError as error:
-                yield from error.problems
+        if contract not in tested or contract.function:
+            for model in models:
+                try:
+                    contract.prompts.output(model)
+                except InvalidFileError as error:
+                    yield from error.problems
 
 
 def _warnings(contracts: list[Contract], tested: set[Contract] | None) -> Iterator[Problem]:

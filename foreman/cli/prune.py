@@ -27,10 +27,12 @@ def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     if models and not unused and not in_use:
         for name in models:
             project.settings.model(name)
-    for path in () if dry_run else unused:
-        store.remove(path)
-    for job, path, _ in () if dry_run else rows:
-        tidy_lines(store, job, path, keep_other_rows=False)
+    if not dry_run:
+        for path in unused:
+            store.remove(path)
+    if not dry_run:
+        for job, path, _ in rows:
+            tidy_lines(store, job, path, keep_other_rows=False)
     names = [project.settings.relative(path) for path in unused]
     if as_json:
         shell.print_json(

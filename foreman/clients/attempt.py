@@ -12,7 +12,7 @@ from foreman.apis.bodies import decode_response
 from foreman.apis.messages import Request
 from foreman.apis.model import Model
 from foreman.cassettes.calls import Call, Exchange
-from foreman.cassettes.extra_secrets import secrets_in, without_values
+from foreman.cassettes.extra_secrets import redact_exact, secrets_in
 from foreman.cassettes.fingerprints import file_digest, fingerprint, stored_settings
 from foreman.cassettes.secrets import Scrubber, header_secrets, private_values, public_url, url_credentials, url_names
 from foreman.clients.endpoints import ENDPOINTS
@@ -91,7 +91,7 @@ class Attempt:
     def _request_body(self) -> str:
         body = self._built.content.decode()
         if secrets := set(secrets_in(self._model.extra)):
-            body = compact(without_values(json.loads(body), secrets))
+            body = compact(redact_exact(json.loads(body), secrets))
         return self._scrubber.body(body)
 
     def finish(self, received: Received) -> Call:

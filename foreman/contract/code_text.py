@@ -48,7 +48,7 @@ def _is_literal(node: ast.expr) -> bool:
 
 
 def code_text(roots: Sequence[Any], classes: Sequence[type]) -> Iterator[str]:
-    """With the values that it reads, which may have come from outside any module.
+    """The source of each function, and the values of the globals and closures that it reads.
 
     `classes` are where `self.x` and `cls.x` may be found.
     """

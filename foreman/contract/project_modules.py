@@ -32,7 +32,7 @@ def is_library(file: str) -> bool:
     return file.startswith((_OWN_FOLDER, "<frozen", *folders)) or "site-packages" in file
 
 
-class StrangerError(ForemanError):
+class ModuleClashError(ForemanError):
     """A module of another project stands where this project's should."""
 
 
@@ -59,7 +59,7 @@ class ProjectModules:
 
     @contextlib.contextmanager
     def importable(self) -> Iterator[None]:
-        """For running the project's code. Raises StrangerError if another project's module took part."""
+        """For running the project's code. Raises ModuleClashError if another project's module took part."""
         if _ProjectFinder not in sys.meta_path:
             sys.meta_path.insert(sys.meta_path.index(PathFinder), _ProjectFinder)
         token = _searched.set(import_folders(self.root))
@@ -68,20 +68,21 @@ class ProjectModules:
         finally:
             _searched.reset(token)
             if len(sys.modules) != self._modules_when_checked:
-                self._refuse_strangers()
+                self._refuse_clashes()
                 self._modules_when_checked = len(sys.modules)
 
-    def _refuse_strangers(self) -> None:
+    def _refuse_clashes(self) -> None:
         folders = import_folders(self.root)
         names = {entry.removesuffix(".py") for each in folders if os.path.isdir(each) for entry in os.listdir(each)}
         elsewhere = {name for name in (*names, *_found_in) if self._comes_from_elsewhere(name)}
-        for name, own in self.files().items() if elsewhere else ():
-            top, used = name.partition(".")[0], _file_in_use(name)
-            if top in elsewhere and used and not _is_available(top, own, used, names):
-                raise StrangerError(
-                    f"the module {name} in this process is {used}, which is not this project's. "
-                    "Give each project's modules names of their own, or run the projects apart."
-                )
+        if elsewhere:
+            for name, own in self.files().items():
+                top, used = name.partition(".")[0], _file_in_use(name)
+                if top in elsewhere and used and not _is_available(top, own, used, names):
+                    raise ModuleClashError(
+                        f"the module {name} in this process is {used}, which is not this project's. "
+                        "Give each project's modules names of their own, or run the projects apart."
+                    )
 
     def _comes_from_elsewhere(self, name: str) -> bool:
         module = sys.modules.get(name)

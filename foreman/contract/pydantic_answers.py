@@ -14,7 +14,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from foreman.checks.scalars import DecimalNumber, as_decimal
 from foreman.contract.answers import AnswerValidator, ParsedAnswer, conforming, restore_types, unusable
 from foreman.contract.code_text import module_texts
-from foreman.contract.project_modules import ProjectModules, StrangerError, is_library
+from foreman.contract.project_modules import ModuleClashError, ProjectModules, is_library
 from foreman.contract.pydantic_code import beyond_the_schema, may_change_a_value, runs_own_code
 from foreman.contract.pydantic_schemas import AfterValidation, BeforeValidators, ForPaths
 from foreman.contract.python_values import Aliases, as_data, as_json, is_instance
@@ -119,7 +119,7 @@ class PydanticAnswers(AnswerValidator):
         return parsed
 
     def _judge(self, instance: Any) -> ParsedAnswer:
-        data = as_data(instance, self._aliases, "with computed fields")
+        data = as_data(instance, self._aliases, with_computed=True)
         if fault := not_json(data):
             return unusable("schema", f"the validated answer holds {fault}")
         plain = as_json(data)
@@ -129,7 +129,7 @@ class PydanticAnswers(AnswerValidator):
         return parsed if parsed.reason else parsed._replace(parsed=instance)
 
     def _crash(self, error: BaseException) -> str:
-        if isinstance(error, StrangerError):
+        if isinstance(error, ModuleClashError):
             return f"The validators of {type_name(self.model)} cannot be trusted: {error}"
         entered = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
         own = (code for code in entered[1:] if not is_library(code.co_filename))

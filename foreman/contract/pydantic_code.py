@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from foreman.contract.code_text import code_text, value_text
 from foreman.contract.pydantic_schemas import enum_hook, exact_decimal_bounds
 from foreman.contract.python_values import core_nodes
+from foreman.files.values import members
 from foreman.schemas.keywords import ANNOTATIONS, TYPES
 
 _BOUNDS = ("ge", "gt", "le", "lt", "multiple_of")
@@ -25,11 +26,11 @@ _IN_THE_SCHEMA = {
     "model-fields": ("model_name",),
     "model-field": ("serialization_alias", "serialization_exclude", "frozen"),
 }
-# The keys below which it does so. A bound on a mapping's keys is left out of it, and one in a union picks the option.
+# Keys whose schemas appear in full there. A bound on a mapping's keys does not, and one in a union picks the option.
 _SHOWN_BELOW = ("schema", "fields", "items_schema", "values_schema")
 _NAMES = ("cls", "generic_origin", "model_name")
 _CHECK_NOTHING = (*ANNOTATIONS, "format")
-_DECIDE_NOTHING = ("type", "ref", "schema_ref", "metadata", "serialization", "definitions", "title", "frozen")
+_BOOKKEEPING_KEYS = ("type", "ref", "schema_ref", "metadata", "serialization", "definitions", "title", "frozen")
 _REWRITING = (
     *("post_init", "custom_init", "computed_fields", "json_schema_input_schema"),
     *("strip_whitespace", "to_lower", "to_upper", "str_strip_whitespace", "str_to_lower", "str_to_upper"),
@@ -39,7 +40,7 @@ _EMPTY_FACTORIES = (list, dict, set, tuple, frozenset)
 
 
 def may_change_a_value(core_schema: Any) -> bool:
-    """Or may let through one that its schema does not describe."""
+    """Whether validation can change a value, or accept one that the schema does not describe."""
     return any(
         node["type"].startswith("function-")
         or enum_hook(node)
@@ -138,7 +139,7 @@ class _Walk:
             )
             yield from self._node(node, place, setting)
         elif isinstance(value, dict | list | tuple):
-            for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            for step, item in members(value):
                 yield from self.lines(item, f"{place}.{step}", setting)
         else:
             yield f"{place} = {value_text(value)}"
@@ -171,7 +172,7 @@ class _Walk:
             elif key == "config":
                 config = _deciding_config(value, is_shown=setting.is_shown)
                 yield from self.lines(config, f"{place}.config", setting)
-            elif key not in (*said, *_DECIDE_NOTHING, "validation_alias") and not _is_unset(kind, key, value):
+            elif key not in (*said, *_BOOKKEEPING_KEYS, "validation_alias") and not _is_unset(kind, key, value):
                 below = setting._replace(is_shown=setting.is_shown and key in _SHOWN_BELOW)
                 yield from self.lines(value, place if key == "schema" else f"{place}.{key}", below)
 
@@ -195,7 +196,7 @@ def _is_unset(kind: str, key: str, value: Any) -> bool:
 
 
 def _deciding_config(config: dict[str, Any], *, is_shown: bool) -> dict[str, Any]:
-    deciding = {key: value for key, value in config.items() if key not in _DECIDE_NOTHING}
+    deciding = {key: value for key, value in config.items() if key not in _BOOKKEEPING_KEYS}
     if is_shown and deciding.get("extra_fields_behavior") in ("forbid", "ignore"):  # as `additionalProperties` says
         del deciding["extra_fields_behavior"]
     return deciding

@@ -10,7 +10,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from typing import Any, Literal, TypeAlias
+from typing import Any, NamedTuple
 
 from foreman.checks.scalars import DecimalNumber
 from foreman.files import limits
@@ -77,18 +77,26 @@ def is_instance(value: Any) -> bool:
     return is_model(value) or (dataclasses.is_dataclass(value) and not isinstance(value, type))
 
 
-Reading: TypeAlias = Literal["fields", "with computed fields", "less what pydantic hides"]
+class _Reading(NamedTuple):
+    with_computed: bool
+    drop_secrets: bool
 
 
-def as_data(value: Any, aliases: Aliases | None = None, reading: Reading = "fields") -> Json:
-    """What cannot be turned into data is left as it is, for `not_json` to name."""
+def as_data(
+    value: Any, aliases: Aliases | None = None, *, with_computed: bool = False, drop_secrets: bool = False
+) -> Json:
+    """What cannot be turned into data is left as it is, for `not_json` to name.
+
+    `drop_secrets` leaves out what pydantic hides: a `SecretStr`, and a field with `exclude=True`.
+    """
     try:
+        reading = _Reading(with_computed, drop_secrets)
         return _data(value, aliases or Aliases(), reading, 0, validated=aliases is not None)
     except RecursionError:
         return value
 
 
-def _data(value: Any, aliases: Aliases, reading: Reading, depth: int, validated: bool) -> Json:
+def _data(value: Any, aliases: Aliases, reading: _Reading, depth: int, validated: bool) -> Json:
     if type(value) in _PLAIN:
         return value
     if depth > limits.NESTING:
@@ -98,7 +106,7 @@ def _data(value: Any, aliases: Aliases, reading: Reading, depth: int, validated:
         return _data(item, aliases, reading, depth + 1, validated or is_instance(value))
 
     def is_kept(item: Any) -> bool:
-        return reading != "less what pydantic hides" or not _is_secret(item)
+        return not (reading.drop_secrets and _is_secret(item))
 
     if isinstance(value, enum.Enum):
         return inner(value.value)
@@ -123,16 +131,16 @@ def _data(value: Any, aliases: Aliases, reading: Reading, depth: int, validated:
     return _by_pydantic(value) if validated else value
 
 
-def _attributes(instance: Any, reading: Reading) -> dict[str, Any]:
+def _attributes(instance: Any, reading: _Reading) -> dict[str, Any]:
     cls = type(instance)
     names = list(cls.model_fields) if is_model(instance) else [field.name for field in dataclasses.fields(instance)]
-    if reading == "less what pydantic hides":
+    if reading.drop_secrets:
         excluded = {name for name, field in getattr(cls, "__pydantic_fields__", {}).items() if field.exclude}
         names = [name for name in names if name not in excluded]
     members = {name: getattr(instance, name, None) for name in names}
     if is_model(instance):
         members |= {name: item for name, item in (instance.model_extra or {}).items() if name not in cls.model_fields}
-    if reading == "with computed fields" and hasattr(cls, "__pydantic_decorators__"):
+    if reading.with_computed and hasattr(cls, "__pydantic_decorators__"):
         computed = cls.__pydantic_decorators__.computed_fields
         members |= {each.info.alias or name: getattr(instance, name) for name, each in computed.items()}
     return members

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from foreman.contract.project_modules import ProjectModules, StrangerError, is_library
+from foreman.contract.project_modules import ModuleClashError, ProjectModules, is_library
 from foreman.files.errors import ForemanError, suggest
 
 
@@ -19,7 +19,7 @@ def import_object(reference: str, root: Path) -> Any:
     try:
         with ProjectModules(root, module_name).importable():
             found: Any = import_module(module_name)
-    except StrangerError:
+    except ModuleClashError:
         raise
     except (Exception, SystemExit) as error:  # the user's own code, which may raise anything
         is_absent = isinstance(error, ModuleNotFoundError)

@@ -118,6 +118,11 @@ def lookup(value: Json, steps: Iterable[str | int]) -> list[Json]:
     return [value]
 
 
+def members(container: Json) -> Iterable[tuple[Any, Json]]:
+    """A mapping's keys, or a list's indexes, each with its value."""
+    return container.items() if isinstance(container, dict) else enumerate(container)
+
+
 def without_nulls(value: Json) -> Json:
     """The value with every null member of a mapping left out."""
     if isinstance(value, dict):

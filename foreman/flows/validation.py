@@ -240,17 +240,18 @@ class _Validator:
             for key, value in given.items()
         }
         name, replies = step.get("action"), []
-        for device in self.callees(step, at) if "device" in step and "action" in step else ():
-            if not isinstance(name, str) or name not in device.actions:
-                self.found.unknown(
-                    "unknown_action", (*at, "action"), f"action on {device.id} called", name, device.actions
-                )
-                return None
-            action = device.actions[name]
-            self.risks.append(action.risk)
-            self.arguments(action, given, types, at)
-            reply = device.state if action.reply is None else action.reply
-            replies.append({key: declared_type(value) for key, value in reply.items()})
+        if "device" in step and "action" in step:
+            for device in self.callees(step, at):
+                if not isinstance(name, str) or name not in device.actions:
+                    self.found.unknown(
+                        "unknown_action", (*at, "action"), f"action on {device.id} called", name, device.actions
+                    )
+                    return None
+                action = device.actions[name]
+                self.risks.append(action.risk)
+                self.arguments(action, given, types, at)
+                reply = device.state if action.reply is None else action.reply
+                replies.append({key: declared_type(value) for key, value in reply.items()})
         return replies[0] if replies and all(reply == replies[0] for reply in replies) else None
 
     def callees(self, step: dict[str, Json], at: Steps) -> list[Device]:

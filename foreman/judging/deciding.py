@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from foreman.checks.assertions import Check
 from foreman.checks.paths import Path
-from foreman.files.values import CONTAINERS, Json, Steps, dotted, without_nulls
+from foreman.files.values import CONTAINERS, Json, Steps, dotted, members, without_nulls
 from foreman.judging.verdicts import Verdict
 from foreman.schemas.shape import Shape
 from foreman.suite.contract import Contract
@@ -43,7 +43,7 @@ def _compared(contract: Contract, asserted: tuple[Check, ...]) -> list[Path]:
 
 
 def _closed_values(value: Json, shapes: tuple[Shape, ...], at: Steps) -> Iterator[tuple[Steps, Json]]:
-    for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+    for step, item in members(value):
         inner, is_closed = _below(shapes, step)
         if is_closed:
             yield (*at, step), item

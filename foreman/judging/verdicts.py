@@ -56,9 +56,10 @@ def decide(run: StepRun, gate: Gate | None) -> Decision | None:
     if gate is None:
         return None
     expects_a_hold = run.step.gate is not None and run.step.gate.decision == "hold"
-    for earlier in run.trial.earlier if expects_a_hold else ():
-        if (decision := gate.decide_parsed(run.record, earlier)).released:
-            return decision
+    if expects_a_hold:
+        for earlier in run.trial.earlier:
+            if (decision := gate.decide_parsed(run.record, earlier)).released:
+                return decision
     return gate.decide_parsed(run.record, run.trial.output)
 
 
@@ -181,7 +182,7 @@ def _typo(decision: Decision, run: StepRun) -> str | None:
         if path.source == "record"
     ]
     for steps in read:
-        path_type, value = PathType((run.step.contract.gate.record_schema.shape,)), run.record
+        path_type, value = PathType.of(run.step.contract.gate.record_schema.shape), run.record
         for step in steps:
             if isinstance(step, str) and isinstance(value, dict) and step not in value:
                 if typed := nearest(step, [key for key in value if key not in path_type.names], cutoff=0.7):

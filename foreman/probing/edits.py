@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple, TypeVar
 from foreman.checks.assertions import Check
 from foreman.checks.operands import Scope
 from foreman.checks.paths import Indexes, at_items, every_index
-from foreman.checks.scalars import as_decimal, is_date_alone, parse_moment
+from foreman.checks.scalars import as_decimal, is_date_alone, parse_instant
 from foreman.contract.gate import Rule
 from foreman.contract.python_values import as_json
-from foreman.files.values import Json, Steps, dotted, is_number, lookup
+from foreman.files.values import Json, Steps, dotted, is_number, lookup, members
 from foreman.prompts.hidden import visible
 from foreman.schemas.examples import example_of
 from foreman.schemas.shape import Shape
@@ -73,7 +73,7 @@ def _free_texts(value: Json, shapes: list[Shape], steps: Steps) -> Iterator[tupl
         if not is_bound and (len(value.split()) > 2 or (not value.isascii() and len(value) > 12)):
             yield steps, value
     elif isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+        for step, item in members(value):
             inner = (leaf.item(step) if isinstance(step, int) else leaf.member(step) for leaf in leaves)
             yield from _free_texts(item, list(filter(None, inner)), (*steps, step))
 
@@ -95,9 +95,10 @@ def _moves(rule: Rule, check: Check, record: Json) -> Iterator[Edit]:
     places: Iterable[Indexes] = every_index(record, check.path.steps or ()) if check.path.lists else [()]
     for indexes in places:
         steps, operand = at_items(check.path.steps or (), indexes), Scope(record, None).resolve(check.operand, indexes)
-        for before in [] if operand.unknown else lookup(record, steps):
-            for after in _near(check, as_json(operand.value), before):
-                yield Edit("would-release", steps, before, after, _with(record, steps, after), rule.name)
+        if not operand.unknown:
+            for before in lookup(record, steps):
+                for after in _near(check, as_json(operand.value), before):
+                    yield Edit("would-release", steps, before, after, _with(record, steps, after), rule.name)
 
 
 def _plainly_fires(contract: Contract, rule: Rule, record: Json, edit: Edit) -> bool:
@@ -134,9 +135,9 @@ def _near(check: Check, operand: Json, before: Json) -> list[Json]:
             if is_number(before)
             else []
         )
-    if moment := parse_moment(operand):
+    if instant := parse_instant(operand):
         with contextlib.suppress(OverflowError):
-            moved = [moment + timedelta(**{"days" if is_date_alone(operand) else "seconds": way}) for way in (1, -1)]
+            moved = [instant + timedelta(**{"days" if is_date_alone(operand) else "seconds": way}) for way in (1, -1)]
             return [operand, *((each.date() if is_date_alone(operand) else each).isoformat() for each in moved)]
     return [operand, *usual]
 

@@ -10,10 +10,13 @@ from typing import NamedTuple
 
 from foreman.checks.text import composed
 from foreman.files.errors import is_typo
-from foreman.files.values import CONTAINERS, Json, Steps, inline
+from foreman.files.values import CONTAINERS, Json, Steps
 from foreman.schemas.drafts import DEFS, IN_PLACE, subschemas
+from foreman.schemas.keywords import SUBSCHEMA, SUBSCHEMA_LIST, SUBSCHEMA_MAP
 from foreman.schemas.patterns import matches_key
 from foreman.schemas.shape import Shape
+
+_OF_MEMBERS = {"properties", "patternProperties", "additionalProperties", "unevaluatedProperties"}
 
 
 class _Place:
@@ -62,27 +65,33 @@ class _Place:
         return [name for name in self.names if self.at(name).is_hidden]
 
     def hides_something(self) -> bool:
-        """At any depth."""
-        seen, pending = set[frozenset[int]](), [self]
-        for place in pending:
-            if place.is_hidden:
-                return True
-            key = frozenset(map(id, place.nodes))
-            if place.nodes and key not in seen:
-                seen.add(key)
-                pending += map(place.at, [*place.names, *range(place._last_position + 1)])
-        return False
+        return bool(_hidden_nodes(self.nodes, self.defs))
 
     def allows_text(self) -> bool:
         return any("string" in node.get("type", ()) for node in self.nodes)
 
 
+def _hidden_nodes(nodes: list[Json], defs: dict[str, Json]) -> list[Json]:
+    found: dict[int, Json] = {}
+    pending = list(nodes)
+    while pending:
+        if id(node := pending.pop()) not in found:
+            found[id(node)] = node
+            pending += subschemas(node, (*SUBSCHEMA, *SUBSCHEMA_LIST, *SUBSCHEMA_MAP))
+            if "$ref" in node:
+                pending.append(defs[node["$ref"].removeprefix(DEFS)])
+    return [node for node in found.values() if node.get("x-hidden")]
+
+
+def hidden_nodes(shape: Shape) -> list[Json]:
+    """The schemas that are marked x-hidden, at any depth."""
+    return _hidden_nodes(shape.parts, shape.defs)
+
+
 @lru_cache(maxsize=1024)
 def _root(shape: Shape | None) -> _Place | None:
     """None if nothing is hidden."""
-    if shape is None or '"x-hidden"' not in inline([shape.parts, shape.defs]):
-        return None
-    return _Place(shape.parts, shape.defs)
+    return _Place(shape.parts, shape.defs) if shape and hidden_nodes(shape) else None
 
 
 def is_hidden(shape: Shape) -> bool:
@@ -143,7 +152,7 @@ def _leaks(value: Json, place: _Place, at: Steps) -> Iterator[Leak]:
 def _is_misshapen(value: Json, place: _Place) -> bool:
     """A list for a mapping, a mapping for a list, or either one written out as text."""
     takes_items = any(node.keys() & {"items", "prefixItems"} or "array" in node.get("type", ()) for node in place.nodes)
-    takes_members = bool(place.names) or any("object" in node.get("type", ()) for node in place.nodes)
+    takes_members = any(node.keys() & _OF_MEMBERS or "object" in node.get("type", ()) for node in place.nodes)
     if isinstance(value, str):
         return not place.allows_text() and value.lstrip().startswith(("{", "["))
     if isinstance(value, list):

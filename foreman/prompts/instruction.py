@@ -127,8 +127,9 @@ class _Writer:
             yield f"Format: {name}{_FORMAT_PATTERNS.get(name, '')}."
         if patterns := shape.note("keyPatterns"):
             yield f"Keys match {' or '.join(patterns)}."
-        for rule in shape.non_null_options[0].rules if len(shape.non_null_options) == 1 else ():
-            yield from self.rule(rule)
+        if len(shape.non_null_options) == 1:
+            for rule in shape.non_null_options[0].rules:
+                yield from self.rule(rule)
         if examples := shape.note("examples"):
             yield f"Example{'s' * (len(examples) > 1)}: {', '.join(map(inline, examples))}."
 

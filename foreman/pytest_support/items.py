@@ -55,9 +55,8 @@ class ScenarioItem(pytest.Item):
 
     def setup(self) -> None:
         """A result with no answer to judge is raised here, which is how pytest tells an error from a failure."""
-        if self.config.getoption(
-            "setuponly", False
-        ):  # also under --setup-plan: no test runs, so none may pay for a call
+        # Also under --setup-plan: no test runs, so none may pay for a call.
+        if self.config.getoption("setuponly", False):
             return
         try:
             judgement, failure = self.suite.replay(self.job, self.session)

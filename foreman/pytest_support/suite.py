@@ -94,7 +94,7 @@ class Suite:
             self.was_added = True
 
     def report_missing_scenarios(self, session: pytest.Session) -> None:
-        """Other tests would pass, and hide that no scenario ran. One that only calls `ask` shows no sign of any."""
+        """Fail when scenarios seem to be missing. A project that only calls `ask` has none, and is left alone."""
         settings = self.project.settings
         if self.entries or not self.is_whole_run or str(settings.scenarios) in self._ignore_options[0]:
             return

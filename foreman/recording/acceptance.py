@@ -25,8 +25,9 @@ class Acceptance(NamedTuple):
 
 def post_contracts(contracts: Sequence[Contract], models: Sequence[Model], jobs: Sequence[Job]) -> Iterator[Acceptance]:
     posted = [contract for contract in contracts if not contract.function]
-    for model in models if posted else ():
-        check_ready(model)
+    if posted:
+        for model in models:
+            check_ready(model)
     for model in models:
         fatal = None
         for contract in posted:

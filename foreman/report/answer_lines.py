@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from foreman.checks.assertions import Check
 from foreman.checks.paths import EACH
-from foreman.files.values import Json, Steps, dotted, inline, lookup
+from foreman.files.values import Json, Steps, dotted, inline, lookup, members
 from foreman.judging.verdicts import Verdict
 
 
@@ -46,7 +46,7 @@ def _json_lines(value: Json, at: Steps, label: str, comma: str, marks: Mapping[S
         return
     opening, closing = "{}" if isinstance(value, dict) else "[]"
     yield Line(f"{indent}{label}{opening}", marks.get(at))
-    for number, (step, item) in enumerate(value.items() if isinstance(value, dict) else enumerate(value), 1):
+    for number, (step, item) in enumerate(members(value), 1):
         key = f"{inline(step)}: " if isinstance(step, str) else ""
         yield from _json_lines(item, (*at, step), key, "," * (number < len(value)), marks)
     yield Line(f"{indent}{closing}{comma}")

@@ -24,6 +24,7 @@ def always_written(root: Shape, *, has_factories: bool) -> FieldSet:
 
 def _tags(union: Shape) -> Iterator[tuple[Shape, str]]:
     objects = [leaf for leaf in union.leaves if leaf.fields] if union.options else []
-    for name in objects[0].fields if len(objects) > 1 else ():
-        if all(name in leaf.fields and len(leaf.fields[name].choices or ()) == 1 for leaf in objects):
-            yield from ((leaf, name) for leaf in objects)
+    if len(objects) > 1:
+        for name in objects[0].fields:
+            if all(name in leaf.fields and len(leaf.fields[name].choices or ()) == 1 for leaf in objects):
+                yield from ((leaf, name) for leaf in objects)

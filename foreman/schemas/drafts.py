@@ -94,6 +94,16 @@ class _Rewriter:
 
     def unsupported(self, node: dict[str, Json], location: SourceLocation) -> Iterator[Problem]:
         """What would change its meaning in the rewriting, or be lost."""
+        yield from self.ambiguous_references(node, location)
+        if "contains" in node and self.is_2019 and self.counts_items:
+            found = "`contains` and `unevaluatedItems` work together differently in draft 2019-09"
+            yield (location / "contains").problem(f"{found}. Write the schema for 2020-12.")
+        if "disallow" in node and isinstance(node["disallow"], str | list):
+            yield (location / "disallow").problem("`disallow` would check nothing. Write `not: {type: …}`.")
+        if self.old_draft and "$ref" in node:
+            yield from self.lost_beside_a_reference(node, location)
+
+    def ambiguous_references(self, node: dict[str, Json], location: SourceLocation) -> Iterator[Problem]:
         for key in ("$dynamicRef", "$recursiveRef"):
             if key in node and ("$ref" in node or self.references.is_dynamic(key, str(node[key]))):
                 found = f"`{key}` could lead to more than one schema here, which Foreman does not follow"
@@ -108,12 +118,9 @@ class _Rewriter:
         ):
             found = "where this `$ref` leads depends on the draft, since an id stands beside it"
             yield (location / "$ref").problem(f"{found}. Give the schema a `$schema`.")
-        if "contains" in node and self.is_2019 and self.counts_items:
-            found = "`contains` and `unevaluatedItems` work together differently in draft 2019-09"
-            yield (location / "contains").problem(f"{found}. Write the schema for 2020-12.")
-        if "disallow" in node and isinstance(node["disallow"], str | list):
-            yield (location / "disallow").problem("`disallow` would check nothing. Write `not: {type: …}`.")
-        for key in node if self.old_draft and "$ref" in node else ():
+
+    def lost_beside_a_reference(self, node: dict[str, Json], location: SourceLocation) -> Iterator[Problem]:
+        for key in node:
             if key in TYPES and key not in ANNOTATIONS and re.search('"x-(hidden|required-when)"', inline(node[key])):
                 found = f"this draft ignores `{key}` beside `$ref`, and with it Foreman's keywords inside"
                 yield (location / key).problem(f"{found}. Put both into an `allOf`.")

@@ -16,7 +16,8 @@ SUBSCHEMA_LIST = ("allOf", "anyOf", "oneOf", "prefixItems")
 SUBSCHEMA_MAP = ("properties", "patternProperties", "dependentSchemas")
 COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
 NUMBERS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
-ANNOTATIONS = ("title", "description", "examples", "x-prose", "x-required-when", "x-hidden", "x-literal")
+NOTES = ("title", "description", "examples", "x-prose", "x-hidden", "x-literal")  # which demand nothing of a value
+ANNOTATIONS = (*NOTES, "x-required-when")  # which the validator does not read
 ROOT_EXTENSIONS = ("x-record", "x-gate", "x-pydantic", "x-world", "x-rules", "x-prompt", "x-call", "x-probes")
 
 TYPES: dict[str, tuple[str, ...]] = {

@@ -42,6 +42,11 @@ def search(pattern: str, text: str) -> bool | None:
     return True
 
 
+def may_backtrack(pattern: str) -> bool:
+    """Whether it seems to have a lookaround, a backreference or a possessive repeat, so that a search may give up."""
+    return bool(re.search(r"\(\?[^:]|\\[1-9kKG]|[*+?}]\+", pattern))
+
+
 def matches_key(pattern: str, key: str) -> bool:
     """As `patternProperties` matches."""
     return _compile(pattern, False).is_valid(key)

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urljoin
 
 from foreman.files.document import SourceLocation
 from foreman.files.errors import suggest
-from foreman.files.values import Json, Steps
+from foreman.files.values import Json, Steps, members
 from foreman.schemas.keywords import SUBSCHEMA, SUBSCHEMA_LIST, SUBSCHEMA_MAP
 
 _HOLD_SCHEMAS = (*SUBSCHEMA, *SUBSCHEMA_LIST, "additionalItems", "extends", "contentSchema", "x-record")
@@ -163,5 +163,5 @@ def _ids_anywhere(target: Target) -> Iterator[tuple[str, Target]]:
         yield from ((node[key].removesuffix("#"), target) for key in ("id", "$id") if isinstance(node.get(key), str))
         yield from ((f"#{name}", target) for name in _anchor_names(node))
     if isinstance(node, dict | list):
-        for step, item in node.items() if isinstance(node, dict) else enumerate(node):
+        for step, item in members(node):
             yield from _ids_anywhere(Target(item, location / step))

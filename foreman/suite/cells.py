@@ -8,9 +8,9 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Literal
 
-from foreman.checks.membership import is_among
+from foreman.checks.membership import is_enum_value
 from foreman.checks.path_types import CheckError, PathType
-from foreman.checks.scalars import parse_moment
+from foreman.checks.scalars import parse_instant
 from foreman.files.errors import suggest
 from foreman.files.json_reader import NotJsonError, read_json
 from foreman.files.tables import loose
@@ -37,7 +37,7 @@ class Column:
     path_type: PathType
     is_label: bool  # of the right answer, so it cannot be empty
     listed: bool = False  # it stands for a list of such values
-    among: Literal["wanted", "forbidden", None] = None  # what the list is of, where an operator takes one
+    list_role: Literal["wanted", "forbidden", None] = None  # what the list is of, where an operator takes one
 
     def value(self, cell: Json, delimiter: str | None) -> Json:
         if cell is None or (isinstance(cell, str) and is_empty(cell)):
@@ -47,7 +47,7 @@ class Column:
                 return cell
             return None if "null" in self.path_type.types or not self.path_type.types else LEFT_OUT
         is_json = self.listed and isinstance(cell, str) and cell.lstrip().startswith("[")
-        if self.among and isinstance(cell, str) and not is_json and not self.path_type.choices:
+        if self.list_role and isinstance(cell, str) and not is_json and not self.path_type.choices:
             self._refuse_several(cell)
         if not self.listed:
             return self._typed(cell, delimiter)
@@ -55,11 +55,11 @@ class Column:
         return [self._typed(item, delimiter) for item in (items if isinstance(items, list) else [items])]
 
     def _refuse_several(self, cell: str) -> None:
-        """A comma is common in a text that is wanted, and such a check fails for all to see if it was a list."""
+        """Refuse a cell that may be a joined list. A comma counts only where the mistake would pass unseen."""
         how = "as a JSON list" if self.listed else f"as a JSON list, and the operand as {{column: {self.name}}}"
         if kind := assertion_in(cell):
             raise CheckError(f"{brief(cell)} would be looked for with its `{kind}:`. Remove that, or write it {how}.")
-        separator = (_ANY_SEPARATOR if self.among == "forbidden" else _SURE_SEPARATOR).search(cell.strip())
+        separator = (_ANY_SEPARATOR if self.list_role == "forbidden" else _SURE_SEPARATOR).search(cell.strip())
         if separator and self.path_type.allows("string"):
             parts = inline([part.strip() for part in cell.split(separator[0]) if part.strip()])
             found = f"{brief(cell)} could be one text or several"
@@ -69,7 +69,9 @@ class Column:
     def _by_spelling(self) -> dict[str, Json]:
         spelt = [(loose(word(choice)), choice) for choice in self.path_type.choices or ()]
         once = {key: choice for key, choice in spelt if sum(key == other for other, _ in spelt) == 1}
-        return {key: truth for key, truth in TRUTHS.items() if is_among(truth, self.path_type.choices or [])} | once
+        return {
+            key: truth for key, truth in TRUTHS.items() if is_enum_value(truth, self.path_type.choices or [])
+        } | once
 
     @cached_property
     def _format(self) -> str | None:
@@ -80,14 +82,14 @@ class Column:
     def _typed(self, cell: Json, delimiter: str | None) -> Json:
         path_type = self.path_type
         if choices := path_type.choices:
-            if is_among(cell, choices):
+            if is_enum_value(cell, choices):
                 return cell
             if (key := loose(word(cell))) in self._by_spelling:
                 return self._by_spelling[key]
             if (
                 path_type.allows("integer", "number")
                 and isinstance(cell, str)
-                and is_among(number := _number(cell, delimiter), choices)
+                and is_enum_value(number := _number(cell, delimiter), choices)
             ):
                 return number
             raise CheckError(f"it can never be {brief(cell)}. {suggest(word(cell), map(word, choices))}")
@@ -98,7 +100,7 @@ class Column:
                 else cell
             )
         if self._format:
-            return _moment(cell.strip(), self._format)
+            return _instant(cell.strip(), self._format)
         # A Decimal is declared as a number or as text. Beside any other type, text is taken as text.
         if path_type.allows("string") and not ("number" in path_type.types and _NUMBER.fullmatch(cell.strip())):
             return cell.strip() if self.is_label else cell
@@ -145,9 +147,9 @@ def _number(cell: str, delimiter: str | None) -> Json:
     )
 
 
-def _moment(cell: str, kind: str) -> str:
-    if kind == "date-time" or parse_moment(cell):
-        if not parse_moment(cell):
+def _instant(cell: str, kind: str) -> str:
+    if kind == "date-time" or parse_instant(cell):
+        if not parse_instant(cell):
             raise CheckError(f"{brief(cell)} is not an ISO date-time. Write it as 2026-08-19T16:30:00Z.")
         return re.sub(r"[ T]00:00(:00)?$", "", cell) if kind == "date" else cell.replace(" ", "T", 1)
     days = set()

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from foreman.checks.membership import is_among
+from foreman.checks.membership import is_enum_value
 from foreman.checks.path_parsing import parse_path
 from foreman.checks.path_types import CheckError, PathType
 from foreman.checks.vacuity import never_hold
 from foreman.contract.gate_rules import refuse_grounded
 from foreman.files.document import SourceLocation
 from foreman.files.errors import ForemanError, Problem, is_typo, suggest
-from foreman.files.values import Json, Steps, brief, dotted, merge, word
+from foreman.files.values import Json, Steps, brief, dotted, members, merge, word
 from foreman.suite.contract import Contract
 from foreman.suite.directives import key_like
 from foreman.suite.scenario import HandOver, Interview, Step
@@ -33,7 +33,7 @@ def hand_overs(value: Json, at: Steps = ()) -> Iterator[tuple[Steps, HandOver]]:
     if isinstance(value, HandOver):
         yield at, value
     elif isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+        for step, item in members(value):
             yield from hand_overs(item, (*at, step))
 
 
@@ -74,7 +74,7 @@ class ChainReader:
         contract = self.reader.contract(name, location / "contract")
         if ("input" in data) == ("interview" in data):
             raise location.error(f"the step '{data['name']}' needs `input` or `interview`, and not both.")
-        target = PathType((contract.facts.record,) if contract.facts.record else ())
+        target = PathType.of(contract.facts.record)
         step = self.reader.step(data, location, contract, self.input(data.get("input"), target, location / "input"))
         if "interview" not in data:
             return step
@@ -151,7 +151,7 @@ def _check_fit(source: PathType, target: PathType, at: Steps) -> None:
     if (
         source.choices
         and target.choices
-        and not any(is_among(each, target.choices) for each in source.choices if each is not None)
+        and not any(is_enum_value(each, target.choices) for each in source.choices if each is not None)
     ):
         raise CheckError(f"{subject} is never one of the values that x-record allows there.")
     if len(at) > 8 or not target.types:

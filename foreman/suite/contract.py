@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from foreman.apis.model import PROTOCOLS, Model
-from foreman.contract.python_values import Reading, as_data, as_json
+from foreman.contract.python_values import as_data, as_json
 from foreman.files.errors import ForemanError, suggest
 from foreman.files.roots import find_root
 from foreman.files.values import Json, dotted, not_json
@@ -57,10 +57,13 @@ class Contract(LoadedContract):
 
     def sendable(self, record: Any) -> Json:
         """An application's record as JSON, less what pydantic hides. One that might leak a hidden fact is refused."""
-        data = as_json(checked_record(record, "less what pydantic hides"))
-        for at, message in leaks(data, self.facts.record):
-            raise ForemanError(f"{dotted(('record', *at))} {message}")
+        data = as_json(checked_record(record, drop_secrets=True))
+        self.refuse_leaks(data)
         return data
+
+    def refuse_leaks(self, record: Json) -> None:
+        if leak := next(leaks(record, self.facts.record), None):
+            raise ForemanError(f"{dotted(('record', *leak.at))} {leak.message}")
 
     def response_schema(self, provider: str = "openai") -> Json:
         """The schema as it is posted to this provider."""
@@ -70,9 +73,9 @@ class Contract(LoadedContract):
         return deepcopy(self.prompts.output(model).json)
 
 
-def checked_record(record: Any, reading: Reading = "fields") -> Json:
+def checked_record(record: Any, *, drop_secrets: bool = False) -> Json:
     """An application's record as data."""
-    data = as_data(record, reading=reading)
+    data = as_data(record, drop_secrets=drop_secrets)
     if fault := not_json(data):
         raise ForemanError(f"The record holds {fault}. Give it as JSON data, a pydantic instance or a dataclass.")
     return data

@@ -35,7 +35,7 @@ def field_problems(root: Shape) -> Iterator[Problem]:
                     )
             for sibling, values in field.conditions.items():
                 try:
-                    _check_condition(PathType((shape,)).field(sibling), values)
+                    _check_condition(PathType.of(shape).field(sibling), values)
                 except CheckError as error:
                     yield (field.location / "x-required-when" / sibling).problem(
                         f"x-required-when on '{sibling}': {error}"
@@ -77,11 +77,12 @@ def answer_problems(answer: Schema, record: Schema | None, *, is_posted: bool) -
             )
         if is_posted and "description" in node:
             yield from placeholder_problems(node, locations[id(node)])
-    for shape in reachable([root]) if is_posted else ():
-        for name, field in shape.fields.items():
-            if any(not leaf.types and not leaf.impossible for leaf in field.leaves):
-                found = f"`{name}` has no type, so it is posted as any scalar, and can be no list or mapping"
-                yield field.location.warning(f"{found}. Give it a type.")
+    if is_posted:
+        for shape in reachable([root]):
+            for name, field in shape.fields.items():
+                if any(not leaf.types and not leaf.impossible for leaf in field.leaves):
+                    found = f"`{name}` has no type, so it is posted as any scalar, and can be no list or mapping"
+                    yield field.location.warning(f"{found}. Give it a type.")
 
 
 def _accepts_anything(shape: Shape) -> bool:

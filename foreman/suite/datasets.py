@@ -18,13 +18,13 @@ from foreman.checks.paths import Path
 from foreman.files.document import NOWHERE, SourceLocation
 from foreman.files.errors import InvalidFileError, LoadWarning, Problem, errors_in, invalid, raise_any, suggest
 from foreman.files.tables import TableRow, loose, read_table
-from foreman.files.values import Json, Steps, brief, compact, is_empty, word
+from foreman.files.values import Json, Steps, brief, compact, is_empty, members, word
 from foreman.prompts.hidden import is_hidden_at
 from foreman.schemas.schema import Schema
 from foreman.schemas.shape import Shape
 from foreman.suite.cells import LEFT_OUT, TRUTHS, Column
 from foreman.suite.contract import Contract
-from foreman.suite.directives import key_like, names_a_file
+from foreman.suite.directives import key_like, unread_file_fault
 from foreman.suite.scenario import Dataset, DatasetRow, ExpectedGate, Step, Threshold
 from foreman.suite.step_loading import StepReader, parse_expect, record_problems
 
@@ -66,7 +66,7 @@ def _template(value: Json, path_type: PathType, *, is_label: bool) -> Json:
 
 def _template_at(value: Json, shape: Shape | None, location: SourceLocation) -> Json:
     try:
-        return _template(value, PathType((shape,) if shape else ()), is_label=False)
+        return _template(value, PathType.of(shape), is_label=False)
     except CheckError as error:
         raise location.error(str(error)) from None
 
@@ -89,7 +89,7 @@ def _places_of(name: str, template: Json, at: Steps = ()) -> Iterator[Steps]:
     if isinstance(template, Column) and loose(template.name) == loose(name):
         yield at
     elif isinstance(template, dict | list):
-        for step, item in template.items() if isinstance(template, dict) else enumerate(template):
+        for step, item in members(template):
             yield from _places_of(name, item, (*at, step))
 
 
@@ -107,7 +107,7 @@ def _operand(op_name: str, path: Path, operand: Json) -> Json:
     if takes not in ("values", "words"):
         return _template(operand, path_type, is_label=True)
     is_forbidden = op_name in ("not_in", "mentions_none")
-    column = partial(Column, path_type=path_type, is_label=True, among="forbidden" if is_forbidden else "wanted")
+    column = partial(Column, path_type=path_type, is_label=True, list_role="forbidden" if is_forbidden else "wanted")
     if _is_column(operand):
         return column(str(operand["column"]), listed=True)
     if not isinstance(operand, list):
@@ -125,18 +125,19 @@ def read_dataset(
     labelled: dict[tuple[str, Path], Json] = {}
     expect = data.get("expect", {})
     shared = dict(expect) if isinstance(expect, dict) else expect
-    for name, arguments in expect.items() if isinstance(expect, dict) else ():
-        if name not in OPERATORS or not isinstance(arguments, dict):
-            continue
-        for text in [text for text, operand in arguments.items() if _names_a_column(operand)]:
-            try:
-                path = parse_path(text, contract.answers.shape)
-                labelled[name, path] = _operand(name, path, arguments[text])
-            except CheckError as error:
-                raise (location / "expect" / name / text).error(f"{name} on '{text}': {error}") from None
-            shared[name] = {key: operand for key, operand in shared[name].items() if key != text}
-            if not shared[name]:
-                del shared[name]
+    if isinstance(expect, dict):
+        for name, arguments in expect.items():
+            if name not in OPERATORS or not isinstance(arguments, dict):
+                continue
+            for text in [text for text, operand in arguments.items() if _names_a_column(operand)]:
+                try:
+                    path = parse_path(text, contract.answers.shape)
+                    labelled[name, path] = _operand(name, path, arguments[text])
+                except CheckError as error:
+                    raise (location / "expect" / name / text).error(f"{name} on '{text}': {error}") from None
+                shared[name] = {key: operand for key, operand in shared[name].items() if key != text}
+                if not shared[name]:
+                    del shared[name]
     gate_column = data["gate"]["column"] if _is_column(data.get("gate")) else None
     step = reader.step(
         data | {"expect": shared} | ({"gate": "hold"} if gate_column else {}), location, contract, record
@@ -221,7 +222,7 @@ class _RowReader:
         if isinstance(template, Column):
             cell = row.cells[template.name]
             try:
-                if fault := names_a_file(cell, template.path_type, self.folders):
+                if fault := unread_file_fault(cell, template.path_type, self.folders):
                     raise CheckError(fault)
                 value = template.value(cell, self.delimiter)
             except CheckError as error:

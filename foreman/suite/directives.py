@@ -9,7 +9,7 @@ from foreman.checks.operators import OPERATORS
 from foreman.checks.path_types import PathType
 from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, is_typo
-from foreman.files.values import Json, brief
+from foreman.files.values import Json, brief, members
 
 FILE_PREFIX = "file://"
 _PROMPTFOO_TYPES = (
@@ -25,7 +25,7 @@ def assertion_in(cell: str) -> str | None:
     return found[1] if found else None
 
 
-def names_a_file(value: Json, path_type: PathType, folders: tuple[str | Path, ...]) -> str | None:
+def unread_file_fault(value: Json, path_type: PathType, folders: tuple[str | Path, ...]) -> str | None:
     """What is wrong with promptfoo's `file://mail.txt`, where there is such a file."""
     if (
         not isinstance(value, str)
@@ -43,9 +43,9 @@ def file_problems(
     value: Json, path_type: PathType, location: SourceLocation, folders: tuple[str | Path, ...], advice: str
 ) -> Iterator[Problem]:
     if isinstance(value, dict | list) and not (isinstance(value, dict) and value.keys() == {"literal"}):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+        for step, item in members(value):
             yield from file_problems(item, path_type.member_if_known(step), location / step, folders, advice)
-    elif fault := names_a_file(value, path_type, folders):
+    elif fault := unread_file_fault(value, path_type, folders):
         yield location.problem(f"{fault} {advice}")
 
 
@@ -63,5 +63,5 @@ def stray_columns(value: Json, path_type: PathType, location: SourceLocation, wh
         if isinstance(value["column"], str):
             yield location.problem(f"{brief(value)} {why} If it is a fact, declare `column` in x-record.")
     elif isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+        for step, item in members(value):
             yield from stray_columns(item, path_type.member_if_known(step), location / step, why)

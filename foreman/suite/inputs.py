@@ -1,7 +1,7 @@
 """What a scenario gives the model: its record, through `extends`, and its attachments."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from foreman.apis.messages import File, Message
@@ -13,7 +13,7 @@ from foreman.files.file_schema import FileSchema
 from foreman.files.folders import is_inside
 from foreman.files.misreadings import misreadings
 from foreman.files.text import read_bytes
-from foreman.files.values import Json, Steps, brief, dotted, merge, same
+from foreman.files.values import Json, Steps, brief, dotted, members, merge, same
 from foreman.schemas.shape import Shape
 from foreman.suite.contract import Contract
 from foreman.suite.directives import FILE_PREFIX, file_problems
@@ -50,7 +50,7 @@ def read_record(
         )
     base = project.base(target)
     raise_any(_BASE.problems(base.data, base.root))
-    problems = [*input_misreadings(base, shape), *input_directives(project, target, base, shape)]
+    problems = [*input_misreadings(base, [shape]), *input_directives(project, target, base, [shape])]
     if os.path.basename(target).startswith(("_", ".")) or not is_inside(target, project.settings.scenarios):
         advice = "only `input` is inherited. Move it into each scenario that needs it."
         unused = [key for key in base.data if key not in _OF_A_BASE]
@@ -62,13 +62,19 @@ def read_record(
     return merge(inherited, data["input"]) if "input" in data else inherited
 
 
-def input_misreadings(document: Document, shape: Shape | None) -> Iterator[Problem]:
+def _record_type(at: Steps, shapes: Sequence[Shape | None]) -> PathType:
+    """Of the input at this place in a file. `shapes` has each step's x-record."""
+    step = at[1] if at[:1] == ("steps",) and isinstance(at[1], int) and at[1] < len(shapes) else 0
+    return PathType.of(shapes[step])
+
+
+def input_misreadings(document: Document, shapes: Sequence[Shape | None]) -> Iterator[Problem]:
     """Digits in an `input` may be text, unless x-record says that they are a number."""
 
     def may_be_text(at: Steps) -> bool:
         if "input" not in at[:3]:
             return at[0] == "history" or "facts" in at[:4]
-        path_type = PathType((shape,) if shape else ())
+        path_type = _record_type(at, shapes)
         for step in at[at.index("input") + 1 :]:
             path_type = path_type.member_if_known(step)
         return path_type.allows("string")
@@ -76,19 +82,20 @@ def input_misreadings(document: Document, shape: Shape | None) -> Iterator[Probl
     return misreadings(document, may_be_text)
 
 
-def input_directives(project: Project, path: str, document: Document, shape: Shape | None) -> Iterator[Problem]:
+def input_directives(
+    project: Project, path: str, document: Document, shapes: Sequence[Shape | None]
+) -> Iterator[Problem]:
     """What would be sent, or looked for, as it is written, though it was meant to stand for something else."""
-    data, record_type = document.data, PathType((shape,) if shape else ())
+    data = document.data
     if FILE_PREFIX not in document.text:
         return
     folders = (os.path.dirname(path), project.settings.root)
     holders = [(data, document.root)]
     for key in ("steps", "variants"):
-        members = data.get(key, ())
-        places = members.keys() if isinstance(members, dict) else range(len(members))
-        holders += [(members[place], document.root / key / place) for place in places]
+        holders += [(holder, document.root / key / place) for place, holder in members(data.get(key, []))]
     for holder, location in holders:
         advice = "If it is an address, give its field `format: uri` in x-record."
+        record_type = _record_type(location.at, shapes)
         yield from file_problems(holder.get("input"), record_type, location / "input", folders, advice)
         yield from file_problems(holder.get("history"), PathType(()), location / "history", folders, "")
         advice = "For the text itself, write {literal: …}."
@@ -114,7 +121,7 @@ def read_attachments(
 ) -> tuple[File, ...]:
     """In a mapping, each file is known by its label."""
     found: list[File] = []
-    for key, name in given.items() if isinstance(given, dict) else enumerate(given):
+    for key, name in members(given):
         target = project.file_beside(path, name, location / key)
         file = read_attachment(target, project.settings.relative(target))
         found.append(file._replace(name=key) if isinstance(key, str) else file)
@@ -153,13 +160,14 @@ def near_misses(value: Json, shape: Shape | None, location: SourceLocation) -> I
     if isinstance(value, list) and leaf.items and leaf.items.has_children:
         for index, item in enumerate(value):
             yield from near_misses(item, leaf.item(index), location / index)
-    for key, item in value.items() if isinstance(value, dict) and leaf.fields and not leaf.closed else ():
-        if key not in leaf.fields:
-            if (meant := _field_like(key, leaf)) and meant not in value:
-                found = f"x-record declares no `{key}`. Did you mean '{meant}'?"
-                yield (location / key).problem(f"{found} If it is another fact, declare it.")
-        elif leaf.fields[key].has_children:
-            yield from near_misses(item, leaf.fields[key], location / key)
+    if isinstance(value, dict) and leaf.fields and not leaf.closed:
+        for key, item in value.items():
+            if key not in leaf.fields:
+                if (meant := _field_like(key, leaf)) and meant not in value:
+                    found = f"x-record declares no `{key}`. Did you mean '{meant}'?"
+                    yield (location / key).problem(f"{found} If it is another fact, declare it.")
+            elif leaf.fields[key].has_children:
+                yield from near_misses(item, leaf.fields[key], location / key)
 
 
 @lru_cache(maxsize=4096)

@@ -66,9 +66,9 @@ class _Loader:
         data, location = self.data, self.location
         self.check_keys()
         steps, dataset = self.steps()
-        shape = steps[0].contract.facts.record
-        self.problems += input_misreadings(self.document, shape)
-        self.problems += input_directives(self.project, self.entry.path, location.document, shape)
+        shapes = [step.contract.facts.record for step in steps]
+        self.problems += input_misreadings(self.document, shapes)
+        self.problems += input_directives(self.project, self.entry.path, location.document, shapes)
         self.check_history(steps[0].contract)
         asserts = dataset or any(
             step.checks or step.gate or step.cases or step.calls or step.interview for step in steps
@@ -156,7 +156,7 @@ class _Loader:
             self.check_model(name, location / "models" / index)
 
     def check_history(self, contract: Contract) -> None:
-        record_type = PathType((contract.facts.record,) if contract.facts.record else ())
+        record_type = PathType.of(contract.facts.record)
         for index, turn in enumerate(self.data.get("history", ())):
             location = self.location / "history" / index / "content"
             self.problems += stray_columns(turn["content"], record_type, location, "is not read in a history.")
@@ -173,9 +173,9 @@ class _Loader:
         first = scenario.steps[0]
         if scenario.dataset:
             return
-        for index, step in enumerate(scenario.steps if "column" in self.document.text else ()):
+        for index, step in enumerate(scenario.steps):
             place = (self.location / "steps" / index if scenario.has_steps else location) / "input"
-            record_type = PathType((step.contract.facts.record,) if step.contract.facts.record else ())
+            record_type = PathType.of(step.contract.facts.record)
             self.problems += stray_columns(step.input, record_type, place, "needs a `dataset`, and there is none.")
         if scenario.has_steps:
             self.problems += chain_problems(scenario.steps, self.location / "steps")
@@ -191,20 +191,23 @@ class _Loader:
                 ]
         # Under `input`, an assertion would go to the model as a hint, and never be checked.
         declared = first.contract.facts.record
-        for key in ("expect", "gate") if declared and isinstance(first.input, dict) else ():
-            if declared and key in first.input and key not in declared.fields and key not in self.data:
-                self.note(
-                    location / "input" / key,
-                    f"`{key}` is indented under `input`. Move it out, or declare it in x-record.",
-                )
+        if declared and isinstance(first.input, dict):
+            for key in ("expect", "gate"):
+                if declared and key in first.input and key not in declared.fields and key not in self.data:
+                    self.note(
+                        location / "input" / key,
+                        f"`{key}` is indented under `input`. Move it out, or declare it in x-record.",
+                    )
 
     def known_failures(self, scenario: Scenario, data: Json, location: SourceLocation) -> dict[str, KnownFailure]:
         possible, total = [each for step in scenario.steps for each in step.possible_failures], scenario.samples
         if dataset := scenario.dataset:
             possible, total = [Failure(threshold.name) for threshold in dataset.thresholds], len(dataset.rows)
-        is_sound, found = not errors_in(self.problems), {}
+        is_sound = not errors_in(self.problems)
+        found = {}
         for model, declared in data.get("known_failure", {}).items():
-            here, found[model] = location / "known_failure" / model, KnownFailure.of(declared)
+            here = location / "known_failure" / model
+            found[model] = KnownFailure.of(declared)
             if model not in (APP.name, GIVEN.name):
                 self.check_model(model, here)
             if is_sound:

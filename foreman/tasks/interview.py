@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from foreman.apis.messages import Message, Request
 from foreman.checks.path_types import PathType
-from foreman.files.values import Json, pretty
+from foreman.files.values import Json, members, pretty
 from foreman.prompts.message import message
 from foreman.suite.contract import Contract
 from foreman.suite.scenario import Interview
@@ -29,13 +29,13 @@ def person_request(interview: Interview, heard: list[Message]) -> Request:
 
 def spoken(contract: Contract, answer: Json) -> Message:
     """What the person hears of an answer: its x-prose fields, or all of it if it has none."""
-    prose = list(_prose(answer, PathType((contract.answers.schema.shape,))))
+    prose = list(_prose(answer, PathType.of(contract.answers.schema.shape)))
     return Message.of("user", "\n".join(prose) or (answer if isinstance(answer, str) else pretty(answer)))
 
 
 def _prose(value: Json, path_type: PathType) -> Iterator[str]:
     if isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+        for step, item in members(value):
             yield from _prose(item, path_type.member_if_known(step))
     elif isinstance(value, str) and value.strip() and path_type.is_prose:
         yield value

@@ -1,7 +1,6 @@
 """A rule's check as conditions on the unknowns. An operator that is not listed here may go either way."""
 
 import operator
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
@@ -29,9 +28,10 @@ from foreman.analysis.solver.values import (
 from foreman.checks.assertions import Check
 from foreman.checks.operands import FactOperand
 from foreman.checks.paths import Indexes
-from foreman.checks.scalars import parse_moment
+from foreman.checks.scalars import parse_instant
 from foreman.files.values import is_number
-from foreman.schemas.meaning import layout
+from foreman.schemas.canonical import layout_text
+from foreman.schemas.patterns import may_backtrack
 
 Order: TypeAlias = Callable[[Term, Term], Term]
 Encoder: TypeAlias = Callable[[Check, Node, Indexes], Truth]  # for a value that is there, and of its declared type
@@ -96,8 +96,8 @@ class CheckEncoder:
         for fact in check.facts:
             known, value = self.facts.fact(fact, indexes)
             conditions.append(known)
-            if fact.is_moment:
-                conditions += [value.kind == STRING, self.unknowns.moment(value)[0]]
+            if fact.is_instant:
+                conditions += [value.kind == STRING, self.unknowns.instant(value).is_valid]
         return z3.And(conditions)
 
     def _equals(self, check: Check, node: Node, indexes: Indexes) -> Truth:
@@ -134,12 +134,14 @@ class CheckEncoder:
         if is_number(operand):
             return Truth.of(node.kind == NUMBER, compare(node.number, real(operand)))
         if isinstance(operand, str):
-            is_moment, at, zoned, is_date = self.unknowns.moment(node)
-            needs_a_zone = bool((bound := parse_moment(operand)) and bound.tzinfo)
-            known = z3.And(node.kind == STRING, is_moment, z3.Or(zoned, is_date, not needs_a_zone))
-            return Truth.of(known, compare(at, real(seconds(operand))))
-        if operand.is_moment:
-            known, left, right = self.facts.moments(node, operand, indexes)
+            instant = self.unknowns.instant(node)
+            needs_a_zone = bool((bound := parse_instant(operand)) and bound.tzinfo)
+            known = z3.And(
+                node.kind == STRING, instant.is_valid, z3.Or(instant.has_zone, instant.is_date, not needs_a_zone)
+            )
+            return Truth.of(known, compare(instant.seconds, real(seconds(operand))))
+        if operand.is_instant:
+            known, left, right = self.facts.instants(node, operand, indexes)
             return Truth.of(known, compare(left, right))
         known, value = self.facts.fact(operand, indexes)
         numbers = Truth.of(z3.And(node.kind == NUMBER, value.kind == NUMBER), compare(node.number, value.number))
@@ -164,7 +166,7 @@ class CheckEncoder:
 
     def _about_container(self, check: Check, node: Node, *key: str, sort: Any = z3.Bool) -> Term:
         """Which keys count as text depends on which are declared."""
-        return self.unknowns.opaque(node.name, layout(check.path.path_type.shapes), *key, sort=sort)
+        return self.unknowns.opaque(node.name, layout_text(check.path.path_type.shapes), *key, sort=sort)
 
     def _mentions(self, join: Callable[[list[Term]], Term], check: Check, node: Node, _indexes: Indexes) -> Truth:
         if check.facts:
@@ -188,8 +190,7 @@ class CheckEncoder:
         )
         on_other = self._about_container(check, node, "matches", pattern)
         node.examples.insert(0, (z3.And(node.kind == ARRAY, on_other), [example]))
-        may_give_up = re.search(r"\(\?[^:]|\\[1-9kKG]|[*+?}]\+", pattern)  # past the limit of backtracks
-        finishes = self._about_container(check, node, "finishes", pattern) if may_give_up else True
+        finishes = self._about_container(check, node, "finishes", pattern) if may_backtrack(pattern) else True
         return Truth.of(z3.And(_holds_text(check, node), finishes), z3.If(node.kind == STRING, on_text, on_other))
 
 
@@ -203,5 +204,5 @@ def _holds_text(check: Check, node: Node) -> Term:
 
 def _refuse_moved_dates(check: Check) -> None:
     """One that leaves the calendar makes the whole check unknown, and not only its own comparison."""
-    if any(fact.is_moment and fact.arithmetic for fact in check.facts):
+    if any(fact.is_instant and fact.arithmetic for fact in check.facts):
         raise NotModelledError

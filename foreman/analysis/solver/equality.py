@@ -21,7 +21,7 @@ from foreman.checks.comparison import DATE_FORMATS, Comparison
 from foreman.checks.operands import FactOperand, facts_in
 from foreman.checks.paths import Indexes
 from foreman.files.values import CONTAINERS, Json, inline
-from foreman.schemas.meaning import layout
+from foreman.schemas.canonical import layout_text
 
 
 class Truth(NamedTuple):
@@ -73,8 +73,8 @@ class EqualityEncoder:
             return self._equal_to_container(node, operand, comparison)
         if not isinstance(operand, FactOperand):
             return self.values(node, self.unknowns.constant(operand), comparison)
-        if operand.is_moment and operand.arithmetic:
-            known, left, right = self.facts.moments(node, operand, indexes)
+        if operand.is_instant and operand.arithmetic:
+            known, left, right = self.facts.instants(node, operand, indexes)
             return Truth.of(known, left == right)
         return self.values(node, self.facts.fact(operand, indexes)[1], comparison)
 
@@ -103,12 +103,12 @@ class EqualityEncoder:
         return texts.where(z3.Or(left.kind == STRING, right.kind == STRING), plain)
 
     def _instants(self, left: Value, right: Value, comparison: Comparison, otherwise: Truth) -> Truth:
-        (is_left, left_at, left_zoned, left_date), (is_right, right_at, right_zoned, right_date) = map(
-            self.unknowns.moment, (left, right)
+        one, other = self.unknowns.instant(left), self.unknowns.instant(right)
+        needs_no_zone = z3.Or(one.is_date, other.is_date, z3.And(one.has_zone, not comparison.with_facts))
+        instants = Truth.of(z3.Or(needs_no_zone, one.has_zone == other.has_zone), one.seconds == other.seconds)
+        return instants.where(
+            z3.And(left.kind == STRING, right.kind == STRING, one.is_valid, other.is_valid), otherwise
         )
-        needs_no_zone = z3.Or(left_date, right_date, z3.And(left_zoned, not comparison.with_facts))
-        instants = Truth.of(z3.Or(needs_no_zone, left_zoned == right_zoned), left_at == right_at)
-        return instants.where(z3.And(left.kind == STRING, right.kind == STRING, is_left, is_right), otherwise)
 
     def _equal_to_container(self, node: Node, operand: Json, comparison: Comparison) -> Truth:
         if any(facts_in(operand)):
@@ -122,7 +122,7 @@ class EqualityEncoder:
         return alike.where(is_alike, self._of_another_kind(node, comparison))
 
     def _unmodelled(self, value: Value, other: str, comparison: Comparison) -> Truth:
-        how = layout(comparison.shapes), layout(comparison.operand_shapes), comparison.with_facts
+        how = layout_text(comparison.shapes), layout_text(comparison.operand_shapes), comparison.with_facts
         return Truth.opaque(self.unknowns, value.name, "equals", other, how)
 
     def _of_another_kind(self, value: Value, comparison: Comparison) -> Truth:

@@ -63,7 +63,7 @@ class ExampleWriter:
             ]
             asked = {name: self.unknowns.properties[name] for each in sharing for name in sorted(each.asked)}
             wanted = {name: self.read(each.function(number)) for name, each in asked.items()}
-            relevant = [name for name in wanted if wanted.get("moment") or name not in ("seconds", "zoned", "date")]
+            relevant = [name for name in wanted if wanted.get("instant") or name not in ("seconds", "zoned", "date")]
             taken = set(self.texts.values())
 
             def misses(text: str) -> int:
@@ -81,7 +81,7 @@ class ExampleWriter:
 def _candidates(wanted: dict[str, Any], having: list[str], taken: set[str]) -> Iterator[str]:
     if wanted.get("blank"):
         yield from ("", " " * min(wanted.get("characters", len(taken) + 1), _LONGEST))
-    if wanted.get("moment") and -6e10 < wanted["seconds"] < 2.5e11:
+    if wanted.get("instant") and -6e10 < wanted["seconds"] < 2.5e11:
         when = EPOCH + timedelta(seconds=wanted["seconds"])
         yield (
             when.date().isoformat()

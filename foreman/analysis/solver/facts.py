@@ -55,7 +55,7 @@ class FactEncoder:
         return z3.And(known, value.kind == NUMBER), value.number
 
     def fact(self, fact: FactOperand, indexes: Indexes) -> tuple[Term, Value]:
-        """Whether it is known, and its value. Days are added by `moments`."""
+        """Whether it is known, and its value. Days are added by `instants`."""
         if fact.gather == "list":
             raise NotModelledError
         if fact.gather == "sum":
@@ -63,7 +63,7 @@ class FactEncoder:
         else:
             node = self.at(fact.path, indexes)
             known, number = is_usable(node, fact.path.path_type.types), node.number
-            if not fact.arithmetic or fact.is_moment:
+            if not fact.arithmetic or fact.is_instant:
                 return known, node
             known = z3.And(known, node.kind == NUMBER)
         for name, term in fact.arithmetic:
@@ -72,11 +72,10 @@ class FactEncoder:
             known = z3.And(known, is_known, is_finite(number))
         return known, Value(f"{fact} {indexes}", z3.IntVal(NUMBER), z3.BoolVal(False), number, z3.IntVal(-1))
 
-    def moments(self, node: Node, fact: FactOperand, indexes: Indexes) -> tuple[Term, Term, Term]:
+    def instants(self, node: Node, fact: FactOperand, indexes: Indexes) -> tuple[Term, Term, Term]:
         known, value = self.fact(fact, indexes)
-        (is_left, left, left_zoned, left_date), (is_right, right, right_zoned, right_date) = map(
-            self.unknowns.moment, (node, value)
-        )
+        one, other = self.unknowns.instant(node), self.unknowns.instant(value)
+        right = other.seconds
         for _, term in fact.arithmetic:
             is_known, days = self.number(term, indexes)
             in_range = [
@@ -87,8 +86,9 @@ class FactEncoder:
             ]
             known = z3.And(known, is_known, z3.IsInt(days), *in_range)
             right += days * DAY
-        comparable = z3.Or(left_date, right_date, left_zoned == right_zoned)
-        return z3.And(known, node.kind == STRING, value.kind == STRING, is_left, is_right, comparable), left, right
+        comparable = z3.Or(one.is_date, other.is_date, one.has_zone == other.has_zone)
+        are_instants = z3.And(node.kind == STRING, value.kind == STRING, one.is_valid, other.is_valid)
+        return z3.And(known, are_instants, comparable), one.seconds, right
 
     def gather(self, fact: FactOperand) -> tuple[Term, list[tuple[Term, Node]], Term]:
         """Whether every item is known; each with whether it is there; and whether there are more than these."""
@@ -116,17 +116,13 @@ class FactEncoder:
 
     def _sum(self, fact: FactOperand) -> tuple[Term, Term]:
         known, items, has_more = self.gather(fact)
-        rest, terms = (
-            self.unknowns.opaque("rest", fact.path.text, sort=z3.Real),
-            [z3.If(is_there, item.number, 0) for is_there, item in items],
-        )
+        rest = self.unknowns.opaque("rest", fact.path.text, sort=z3.Real)
+        terms = [z3.If(is_there, item.number, 0) for is_there, item in items]
         self.unknowns.axioms += [
             z3.Or(has_more, rest == 0),
             z3.Implies(z3.And([term >= 0 for term in terms]), rest >= 0),
             z3.Implies(z3.And([term <= 0 for term in terms]), rest <= 0),
         ]
-        total, all_numbers = (
-            z3.Sum([*terms, rest]),
-            [z3.Implies(is_there, item.kind == NUMBER) for is_there, item in items],
-        )
+        total = z3.Sum([*terms, rest])
+        all_numbers = [z3.Implies(is_there, item.kind == NUMBER) for is_there, item in items]
         return z3.And(known, *all_numbers, is_finite(total)), total

@@ -17,7 +17,7 @@ from foreman.analysis.solver.values import NULL, Place, Term, Unknowns
 from foreman.checks.path_types import PathType
 from foreman.checks.paths import EACH, Source
 from foreman.files import limits
-from foreman.schemas.meaning import layout, meaning
+from foreman.schemas.canonical import demands_text, layout_text
 from foreman.schemas.shape import Shape
 
 Side: TypeAlias = tuple[Policy, Releases]
@@ -47,7 +47,7 @@ def compare_gates(contract: str, old: Side, new: Side, seconds: float | None = N
 class _Comparison:
     def __init__(self, old: Policy, new: Policy, seconds: float) -> None:
         self.seconds, sizes = seconds, ListSizes((old, new))
-        fields_vary = old.by_pydantic and layout((old.answer,)) != layout((new.answer,))
+        fields_vary = old.by_pydantic and layout_text((old.answer,)) != layout_text((new.answer,))
         self.unknowns = unknowns = Unknowns(sizes, fields_vary=fields_vary)
         checks = CheckEncoder(unknowns)
         rules, self.schemas = RuleEncoder(checks), SchemaEncoder(unknowns, set(_places_of_interest(old, new)))
@@ -79,7 +79,7 @@ class _Comparison:
 
     def _conforms(self, policy: Policy, answer: Shape | None) -> Term:
         record, given = self.unknowns.roots.values()
-        fits = self.unknowns.opaque("conforms", meaning(policy.answer))
+        fits = self.unknowns.opaque("conforms", demands_text(policy.answer))
         if answer:
             fits = self.schemas.meets(given, answer, by_pydantic=policy.by_pydantic)
         return z3.And(self.schemas.meets(record, policy.record), record.kind >= NULL, given.kind > NULL, fits)
@@ -95,9 +95,10 @@ class _Comparison:
             or self.for_proofs[holding[0]] is not self.for_examples[holding[0]]
         ):
             solver = self._solver(self.for_examples, releasing, holding)
-        for example in self._examples(solver, deadline) if verdict == z3.sat else ():
-            if releasing[1](*example) and not holding[1](*example):
-                return _Search(example)
+        if verdict == z3.sat:
+            for example in self._examples(solver, deadline):
+                if releasing[1](*example) and not holding[1](*example):
+                    return _Search(example)
         if verdict != z3.sat or time.monotonic() > deadline:
             return _Search(doubt=f"the solver found no answer in its {self.seconds:g} s")
         return _Search(

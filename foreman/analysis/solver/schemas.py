@@ -1,6 +1,6 @@
 """Meeting a schema as a condition on the unknowns.
 
-Only the keywords that `opaque.py` lists as understood are modelled. All the others of a schema together are one
+Only the keywords that `unmodelled.py` lists as understood are modelled. All the others of a schema together are one
 demand that may go either way, and the two sides share it only if nothing that it could depend on has changed.
 """
 
@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 
 import z3
 
-from foreman.analysis.solver import opaque
+from foreman.analysis.solver import unmodelled
 from foreman.analysis.solver.examples import example_for
 from foreman.analysis.solver.values import (
     ARRAY,
@@ -30,8 +30,8 @@ from foreman.analysis.solver.values import (
 )
 from foreman.checks.text import composed
 from foreman.files.values import CONTAINERS, Json, inline
+from foreman.schemas.canonical import demands_text, layout_text
 from foreman.schemas.examples import example_of
-from foreman.schemas.meaning import layout, meaning
 from foreman.schemas.schema import breaks_bounds
 from foreman.schemas.shape import Shape
 
@@ -62,25 +62,25 @@ class SchemaEncoder:
         if shape.conditional:  # the condition that declares it is among its object's rules
             return z3.BoolVal(True)
         options = z3.Or([self._meets_leaf(node, leaf, by_pydantic) for leaf in shape.leaves])
-        # There, a type that is only implied may not be enforced.
+        # In a union, or under pydantic, an implied type may not be enforced.
         is_lax = any(leaf.implied and leaf.types for leaf in shape.leaves) and (shape.options or by_pydantic)
-        if is_lax or (node.place[0] == "answer" and not by_pydantic and opaque.may_drop_nulls_for_another(shape)):
+        if is_lax or (node.place[0] == "answer" and not by_pydantic and unmodelled.may_drop_nulls_for_another(shape)):
             self.unknowns.wishes.append((WRITABLE, options))
-            return self.assumed(node, "as a whole", meaning(shape))
+            return self.assumed(node, "as a whole", demands_text(shape))
         # What a pydantic union's options say is part of its code.
-        has_more = opaque.has_more_than_its_options if by_pydantic else opaque.demands_more_than_an_option
-        return z3.And(options, self.assumed(node, "as a whole", meaning(shape))) if has_more(shape) else options
+        has_more = unmodelled.has_more_than_its_options if by_pydantic else unmodelled.demands_more_than_an_option
+        return z3.And(options, self.assumed(node, "as a whole", demands_text(shape))) if has_more(shape) else options
 
     def _meets_leaf(self, node: Node, shape: Shape, by_pydantic: bool) -> Term:
         if shape.enum is not None:
             is_listed = z3.Or([self._is(node, value, shape) for value in shape.enum])
-            is_bare = all(part.keys() <= opaque.BESIDE_AN_ENUM for part in shape.parts) and not shape.rules
-            return z3.And(node.kind != MISSING, is_listed, is_bare or self.assumed(node, meaning(shape)))
+            is_bare = all(part.keys() <= unmodelled.BESIDE_AN_ENUM for part in shape.parts) and not shape.rules
+            return z3.And(node.kind != MISSING, is_listed, is_bare or self.assumed(node, demands_text(shape)))
         demands = [has_type(node, shape.types)] if shape.types else []
         if {"object", "array"} & set(shape.types) and node.place not in self.of_interest:
             node.examples.append((node.kind >= ARRAY, example_of(shape)))
-            return z3.And(*demands, self.assumed(node, meaning(shape)), *self._scalar(node, shape, by_pydantic))
-        if rest := opaque.not_understood(shape, in_answer=node.place[0] == "answer"):
+            return z3.And(*demands, self.assumed(node, demands_text(shape)), *self._scalar(node, shape, by_pydantic))
+        if rest := unmodelled.not_understood(shape, in_answer=node.place[0] == "answer"):
             demands.append(self.assumed(node, rest))
         if "object" in shape.types:
             demands.append(z3.Implies(node.kind == OBJECT, z3.And(list(self._object(node, shape, by_pydantic)))))
@@ -93,7 +93,7 @@ class SchemaEncoder:
         if value is None:
             return node.kind <= NULL
         if isinstance(value, CONTAINERS):
-            is_it = self.unknowns.opaque(node.name, "is", inline(value), layout((shape,)))
+            is_it = self.unknowns.opaque(node.name, "is", inline(value), layout_text((shape,)))
             is_it = z3.And(node.kind == (ARRAY if isinstance(value, list) else OBJECT), is_it)
             node.examples.insert(0, (is_it, value))
             return is_it
@@ -128,8 +128,8 @@ class SchemaEncoder:
         example = example_for(value) if key == "pattern" else example_of(form)
         has_it = self.unknowns.ask(node, f"{key} {value}", lambda text: not breaks_bounds(form, text), example)
         if key == "format" and value in ("date", "date-time"):
-            is_moment, _, zoned, is_date = self.unknowns.moment(node)
-            self.unknowns.axioms.append(z3.Implies(z3.And(has_it, is_moment), is_date if value == "date" else zoned))
+            is_instant, _, zoned, is_date = self.unknowns.instant(node)
+            self.unknowns.axioms.append(z3.Implies(z3.And(has_it, is_instant), is_date if value == "date" else zoned))
             if value == "date":
                 self.unknowns.axioms.append(z3.Implies(is_date, has_it))
             self.unknowns.axioms.append(z3.Implies(has_it, node.is_composed))

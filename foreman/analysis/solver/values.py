@@ -10,16 +10,16 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import z3
 
 from foreman.checks.operators import for_mentions
 from foreman.checks.paths import EACH, Source
-from foreman.checks.scalars import as_decimal, is_date_alone, moment, parse_moment
+from foreman.checks.scalars import as_decimal, instant, is_date_alone, parse_instant
 from foreman.checks.text import composed, readable
 from foreman.files.values import Json, Steps, is_empty, kind
-from foreman.schemas.meaning import layout
+from foreman.schemas.canonical import layout_text
 from foreman.schemas.shape import Shape
 
 Term: TypeAlias = Any  # of z3
@@ -56,7 +56,7 @@ def is_finite(number: Term) -> Term:
 
 
 def seconds(text: str) -> float:
-    when = moment(text)
+    when = instant(text)
     return (when - EPOCH).total_seconds() if when else 0
 
 
@@ -91,6 +91,15 @@ class TextProperty:
     function: Term
     of: Callable[[str], Any]  # its true value
     example: str = ""  # text that has it
+
+
+class Instant(NamedTuple):
+    """A text, read as a date or a date-time."""
+
+    is_valid: Term
+    seconds: Term  # from EPOCH
+    has_zone: Term
+    is_date: Term
 
 
 class Unknowns:
@@ -165,7 +174,7 @@ class Unknowns:
 
     def is_empty(self, node: Node, shapes: tuple[Shape, ...]) -> Term:
         varies = self.fields_vary and node.place[0] == "answer"
-        has_no_members = self.opaque(node.name, "is empty", layout(shapes)) if varies else node.is_empty_object
+        has_no_members = self.opaque(node.name, "is empty", layout_text(shapes)) if varies else node.is_empty_object
         return z3.Or(
             node.kind <= NULL,
             z3.And(node.kind == STRING, self.is_blank(node)),
@@ -173,13 +182,12 @@ class Unknowns:
             z3.And(node.kind == OBJECT, has_no_members),
         )
 
-    def moment(self, value: Value) -> tuple[Term, Term, Term, Term]:
-        """Whether it is one, its seconds from EPOCH, whether it has a zone, and whether it is a date alone."""
-        return (
-            self.ask(value, "moment", lambda text: parse_moment(text) is not None),
-            self.ask(value, "seconds", lambda text: float(seconds(text))),
-            self.ask(value, "zoned", lambda text: bool((when := parse_moment(text)) and when.tzinfo)),
-            self.ask(value, "date", lambda text: parse_moment(text) is not None and is_date_alone(text)),
+    def instant(self, value: Value) -> Instant:
+        return Instant(
+            is_valid=self.ask(value, "instant", lambda text: parse_instant(text) is not None),
+            seconds=self.ask(value, "seconds", lambda text: float(seconds(text))),
+            has_zone=self.ask(value, "zoned", lambda text: bool((when := parse_instant(text)) and when.tzinfo)),
+            is_date=self.ask(value, "date", lambda text: parse_instant(text) is not None and is_date_alone(text)),
         )
 
     def close(self) -> None:
@@ -229,13 +237,13 @@ class Unknowns:
         if "words" in node.asked:
             self.axioms.append(z3.If(blank, self.words(node) == 0, self.words(node) >= 1))
             self.wishes.append((PLAIN, self.words(node) <= 500))
-        if "moment" in node.asked:
-            is_moment, at, zoned, is_date = self.moment(node)
+        if "instant" in node.asked:
+            is_instant, at, zoned, is_date = self.instant(node)
             self.axioms += [
-                z3.Not(z3.And(is_moment, blank)),
-                z3.Implies(is_date, z3.And(is_moment, z3.Not(zoned), z3.IsInt(at / DAY))),
+                z3.Not(z3.And(is_instant, blank)),
+                z3.Implies(is_date, z3.And(is_instant, z3.Not(zoned), z3.IsInt(at / DAY))),
             ]
-            self.wishes += [(PLAIN, is_moment), (TIDY, is_date), (TIDY, z3.And(at >= 0, at < 365 * DAY))]
+            self.wishes += [(PLAIN, is_instant), (TIDY, is_date), (TIDY, z3.And(at >= 0, at < 365 * DAY))]
             self.wishes += [(WRITABLE, z3.And(z3.IsInt(at), at > -700_000 * DAY, at < 2_900_000 * DAY))]
 
 

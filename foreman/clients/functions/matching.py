@@ -9,7 +9,7 @@ from foreman.apis import APIS
 from foreman.apis.bodies import decode_request, json_or_none
 from foreman.cassettes.calls import Exchange
 from foreman.cassettes.staleness import Cause, line_diff, prompt_causes
-from foreman.files.values import Json, clip, inline
+from foreman.files.values import Json, clip, inline, members
 
 VARIES = "request, from one run to the next,"
 _CALL_IDS = ("tool_call_id", "call_id", "tool_use_id")
@@ -59,7 +59,7 @@ def _body(exchange: Exchange, ignore: tuple[str, ...]) -> Json:
 
 def _lines(value: Json, label: str = "") -> Iterator[str]:
     if isinstance(value, dict | list) and value:
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+        for step, item in members(value):
             yield from _lines(item, f"{label}.{step}" if label else str(step))
     elif isinstance(value, str):
         yield from (f"{label}: {inline(line)}" if label else line for line in value.split("\n"))

@@ -6,17 +6,15 @@ from functools import lru_cache
 
 from foreman.files.values import Json, inline
 from foreman.schemas.drafts import DEFS
-from foreman.schemas.keywords import ANNOTATIONS, SUBSCHEMA, SUBSCHEMA_LIST, SUBSCHEMA_MAP
+from foreman.schemas.keywords import NOTES, SUBSCHEMA, SUBSCHEMA_LIST, SUBSCHEMA_MAP
 from foreman.schemas.shape import Shape
 
-_DECIDE_NOTHING = frozenset(ANNOTATIONS) - {"x-required-when"}
+
+def demands_text(shape: Shape) -> str:
+    return demands_text_of(shape.parts, shape.defs)
 
 
-def meaning(shape: Shape) -> str:
-    return meaning_of(shape.parts, shape.defs)
-
-
-def meaning_of(nodes: list[Json], defs: Mapping[str, Json]) -> str:
+def demands_text_of(nodes: list[Json], defs: Mapping[str, Json]) -> str:
     """Each definition that the nodes reach is listed after them, numbered in the order that it is met."""
     numbers: dict[str, int] = {}
     pending = list(nodes)
@@ -38,13 +36,13 @@ def meaning_of(nodes: list[Json], defs: Mapping[str, Json]) -> str:
     def bare(node: Json) -> Json:
         if not isinstance(node, dict):
             return node
-        return {key: member(key, node[key]) for key in sorted(node) if key not in _DECIDE_NOTHING}
+        return {key: member(key, node[key]) for key in sorted(node) if key not in NOTES}
 
     return json.dumps([bare(node) for node in pending], sort_keys=True)  # `pending` grows as it is read
 
 
 @lru_cache(maxsize=4096)
-def layout(shapes: tuple[Shape, ...]) -> str:
+def layout_text(shapes: tuple[Shape, ...]) -> str:
     """All that bears on how a value is read, and not on whether it conforms: types, formats and the names of fields."""
     numbers = {shape: number for number, shape in enumerate(dict.fromkeys(shapes))}
     pending, lines = list(numbers), []

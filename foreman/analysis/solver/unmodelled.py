@@ -7,9 +7,9 @@ are optional, and on which option of a union was picked to say so.
 from collections.abc import Iterator
 
 from foreman.files.values import Json
+from foreman.schemas.canonical import demands_text, demands_text_of, layout_text
 from foreman.schemas.drafts import IN_PLACE, subschemas
 from foreman.schemas.keywords import ANNOTATIONS
-from foreman.schemas.meaning import layout, meaning, meaning_of
 from foreman.schemas.shape import Shape, reachable
 
 # A union has become the shape's options. Any other `anyOf` or `oneOf` is among its rules.
@@ -33,10 +33,10 @@ def not_understood(shape: Shape, *, in_answer: bool) -> str | None:
     if not any(rest) and not shape.rules:
         return None
     if not all(part.keys() <= _SELF_CONTAINED for part in rest):
-        return meaning(shape)
+        return demands_text(shape)
     demands = [*filter(None, rest), *shape.rules]
     conditional = sorted(name for name, field in shape.fields.items() if field.conditional)
-    return f"{meaning_of(demands, shape.defs)} {conditional} {in_answer and _nulls_seen_by(demands, shape)}"
+    return f"{demands_text_of(demands, shape.defs)} {conditional} {in_answer and _nulls_seen_by(demands, shape)}"
 
 
 def _is_understood(key: str, value: Json) -> bool:
@@ -67,7 +67,7 @@ def _names(node: Json) -> Iterator[str]:
 def _nulls_dropped(shape: Shape | None) -> str:
     if shape is None:
         return ""
-    return layout((shape,)) + "".join(meaning(each) for each in reachable([shape]) if _rivals(each))
+    return layout_text((shape,)) + "".join(demands_text(each) for each in reachable([shape]) if _rivals(each))
 
 
 def _rivals(union: Shape) -> list[Shape]:
