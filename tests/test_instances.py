@@ -1,14 +1,28 @@
 """A pydantic contract judges what the application gets, and trusts no instance."""
 
+from collections.abc import Iterable
+from datetime import timedelta
 from decimal import Decimal
 from enum import Enum
 from typing import Annotated, Literal
+from uuid import UUID
 
 import pytest
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, computed_field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    HttpUrl,
+    StringConstraints,
+    computed_field,
+    create_model,
+    model_validator,
+)
 
 from foreman import Contract, ForemanError
-from tests.given import BOOLEAN, RELEASE, object_of
+from tests.given import BOOLEAN, RELEASE, TEXT, holding_on, list_of, object_of
 
 RECORD = {"ok": True}
 
@@ -169,3 +183,61 @@ def test_a_functions_instance_conforms_only_as_the_reply_gave_it(empty, monkeypa
     assert empty.python("-m", "foreman", "record", "--json").verdict == ("pass", None)
     empty.edit("scaled.py", "    return answer", "    answer.percent = 9000\n    return answer")
     assert empty.python("-m", "foreman", "run", "--json").verdict == ("off-contract", "schema")
+
+
+def gate_holding(model, when, **record):
+    contract = holding_on(when, **record)
+    return Contract.from_model(model, record=contract["x-record"], gate=contract["x-gate"]).gate
+
+
+def test_a_null_is_not_taken_for_a_default_that_releases():
+    class Answer(BaseModel):
+        approved: bool | None = True
+
+    gate = gate_holding(Answer, {"is_false": ["answer.approved"]})
+    answers = [{"approved": None}, Answer(approved=None), {}, Answer()]
+    assert [gate.decide({"ok": True}, each).decision for each in answers] == ["hold", "hold", "release", "release"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "written", "other"),
+    [
+        (HttpUrl, "https://Evil.example", "https://good.example"),
+        (UUID, "ABCDEF00-0000-4000-8000-000000000000", "00000000-0000-4000-8000-000000000000"),
+        (timedelta, "PT48H", "PT47H"),
+    ],
+)
+def test_an_operand_is_spelt_as_pydantic_spells_the_answer(kind, written, other):
+    model = create_model("Answer", f=(kind, ...))
+    for when in ({"equals": {"answer.f": written}}, {"in": {"answer.f": "record.barred"}}):
+        gate = gate_holding(model, when, barred=list_of(TEXT))
+        decisions = [gate.decide({"ok": True, "barred": [written]}, {"f": each}) for each in (written, other)]
+        assert [each.decision for each in decisions] == ["hold", "release"]
+
+
+def test_an_operand_in_a_letter_case_that_pydantic_changes_is_refused():
+    model = create_model("Answer", f=(Annotated[str, StringConstraints(to_upper=True)], ...))
+    with pytest.raises(ForemanError, match="can never be"):
+        gate_holding(model, {"equals": {"answer.f": "ir"}})
+    assert gate_holding(model, {"equals": {"answer.f": "IR"}}).decide({"ok": True}, {"f": "ir"}).held
+
+
+def test_an_iterable_that_is_validated_late_is_held():
+    model = create_model("Answer", f=(Iterable[Annotated[int, Field(le=3)]], ...), n=(int, 0))
+    assert gate_holding(model, {"gt": {"answer.n": 1}}).decide({"ok": True}, model(f=[9])).held
+
+
+def test_a_decision_is_not_compared_with_a_word():
+    gate = gate_holding(create_model("Answer", n=(int, ...)), {"gt": {"answer.n": 1}})
+    assert gate.decide({"ok": True}, {"n": 2}) == gate.decide({"ok": True}, {"n": 2})
+    with pytest.raises(TypeError, match="released"):
+        assert gate.decide({"ok": True}, {"n": 2}) != "hold"
+
+
+@pytest.mark.parametrize(
+    ("when", "text"),
+    [({"mentions_any": {"record.t": ["iptal"]}}, "İPTAL"), ({"matches": {"record.t": "(?m)^STOP$"}}, "STOP\r\nnow")],
+)
+def test_a_turkish_capital_and_a_windows_line_end_read_as_the_plain_ones(when, text):
+    gate = gate_holding(create_model("Answer", n=(int, 0)), when, t=TEXT)
+    assert [gate.decide({"ok": True, "t": each}, {}).decision for each in (text, "fine")] == ["hold", "release"]

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from foreman import ForemanError
-from tests.given import BOOLEAN, NUMBER, TEXT, give, holding_on, list_of, object_of, status
+from tests.given import BOOLEAN, MOMENT, NUMBER, TEXT, give, holding_on, list_of, object_of, status
 from tests.shop import CONTRACT, FLAG, HOLD, SCENARIO
 
 JOB = "contracts/job.yaml"
@@ -30,11 +30,29 @@ def refuses_at(shop, file, said):
         ({"absent": ["record.risk"], "gt": {"record.risk": 0.5}}, "write two rules"),
         ({"matches": {"record.who": "\blawyer\b"}}, "single quotes"),
         ({"mentions_any": {"record.who": ["refund|voucher"]}}, "{literal:"),
+        ({"mentions_any": {"record.who": ["fraud*"]}}, "use `matches`"),
+        ({"mentions_any": {"record.who": ["fraud, scam"]}}, "one item"),
+        ({"in": {"record.who": ["IR|KP"]}}, "one item"),
+        ({"mentions_any": {"record.who": ["not safe"]}, "mentions_none": {"record.who": ["safe"]}}, "two rules"),
+        ({"equals": {"record.who": "lawyer\n"}}, "`|-`"),
+        ({"matches": {"record.who": "lawyer\n"}}, "`|-`"),
+        ({"matches": {"record.who": "/lawyer/i"}}, "slashes"),
+        ({"matches": {"record.who": r"\\blawyer\\b"}}, "doubled backslash"),
+        ({"matches": {"record.who": "$500"}}, "the end of the text"),
+        ({"matches": {"record.who": "sorry|"}}, "matches any text"),
+        ({"matches": {"record.who": r"[\u200b\u202e]"}}, "invisible"),
+        ({"equals": {"record.at": "2026-12-25"}}, "only its midnight"),
+        ({"lte": {"record.risk": "record.risk"}}, "with itself"),
+        ({"equals": {"record.level": "record.tier"}}, "no value in common"),
+        *(
+            ({"not_equals": {"record.level": "low", "record.who": text}}, "Did you mean 'record.tier'?")
+            for text in ("$.record.tier", "{{record.tier}}", "${record.tier}", "input.tier", "{{ tier }}")
+        ),
         ({"mentions_any": {"record.who": [r"\blawyer\b"]}}, "use `matches`"),
     ],
 )
 def test_a_rule_that_would_be_dead(shop, when, said):
-    contract = holding_on(when, who=TEXT, risk=SHARE)
+    contract = holding_on(when, who=TEXT, risk=SHARE, at=MOMENT, level={"enum": ["low"]}, tier={"enum": ["Low"]})
     give(shop, contract, {}, {"ok": True}, gate="hold")
     refuses_at(shop, JOB, said)
     with pytest.raises(ForemanError, match=re.escape(said)):
@@ -210,3 +228,41 @@ def test_each_step_is_held_against_its_own_record(shop):
     second = {"name": "mail", "contract": "mail", "input": {"link": "file://mail.txt"}, "answer": {"n": 1}}
     shop.write(FLAG, {"why": "w", "steps": [first, second | {"expect": {"present": ["n"]}}]})
     assert status(shop) == "pass"
+
+
+REFUND = object_of(kind={"enum": ["refund", "repair"]}, amount=NUMBER)
+IS_REFUND, CAPPED = {"properties": {"kind": {"const": "refund"}}}, {"properties": {"amount": {"maximum": 100}}}
+DRAFT_7 = {"$schema": "http://json-schema.org/draft-07/schema#", "definitions": {"n": NUMBER}}
+
+
+@pytest.mark.parametrize(
+    ("contract", "said"),
+    [
+        (REFUND | {"if": {"properties": {"kind": {"const": "refnud"}}}, "then": CAPPED}, "'refund'"),
+        (REFUND | {"if": IS_REFUND, "then": {"properties": {"amuont": {"maximum": 100}}}}, "'amount'"),
+        (REFUND | {"allOf": [{"properties": {"amuont": {"maximum": 100}}}]}, "'amount'"),
+        (REFUND | {"not": {"required": ["amuont"]}}, "'amount'"),
+        (REFUND | {"dependentRequired": {"knid": ["amount"]}}, "'kind'"),
+        (REFUND | {"then": CAPPED}, "no `if`"),
+        (object_of(amount=NUMBER | {"max": 100}), "`maximum`"),
+        (object_of(amount=NUMBER | {"maxLength": 2}), "'maximum'"),
+        (DRAFT_7 | object_of(amount={"$ref": "#/definitions/n", "maximum": 100}), "`allOf`"),
+    ],
+)
+def test_a_keyword_that_would_check_nothing(shop, contract, said):
+    give(shop, contract, {"amount": 900}, expect={"present": ["amount"]})
+    refuses_at(shop, JOB, said)
+
+
+def test_a_thousands_mark_in_a_list(shop):
+    give(shop, object_of(n=NUMBER), {"n": 1000})
+    shop.append(FLAG, "expect: {not_in: {n: [1,000, 5]}}")
+    refuses_at(shop, FLAG, "thousands mark")
+
+
+def test_a_misspelt_key_that_would_override_nothing(shop):
+    shop.append(FLAG, "variants: {lowered: {input: {flga: false}}}")
+    refuses_at(shop, FLAG, "'flag'")
+    shop.write("scenarios/job/_base.yaml", {"input": {"flag": True}})
+    shop.write(FLAG, {"why": "w", "extends": "_base.yaml", "input": {"flga": False}, "gate": "hold"})
+    refuses_at(shop, FLAG, "'flag'")

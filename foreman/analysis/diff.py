@@ -136,7 +136,9 @@ def _is_a_worse_known_failure(old: Result, new: Result, rows: RowComparison | No
     if new.status != "known" or not old.is_green:
         return False
     passes_less = len(rows.broken) > len(rows.fixed) if rows else new.pass_rate < old.pass_rate
-    return old.status == "pass" or passes_less or not new.failures <= old.failures or _misses_by_more(old, new)
+    was_broken, is_broken = (max((len(each.violations) for each in side.samples), default=0) for side in (old, new))
+    fails_more = not new.failures <= old.failures or is_broken > was_broken
+    return old.status == "pass" or passes_less or fails_more or _misses_by_more(old, new)
 
 
 def _misses_by_more(old: Result, new: Result) -> bool:

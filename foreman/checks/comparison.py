@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from foreman.checks.scalars import LOOKS_LIKE_A_DATE, as_decimal, is_date_alone, parse_instant
@@ -14,7 +14,9 @@ from foreman.files.values import Json, kind
 from foreman.schemas.shape import Shape
 
 DATE_FORMATS = frozenset(("date", "date-time"))
-MEANINGFUL_FORMATS = DATE_FORMATS | {"time", "decimal"}  # under these, one value has several spellings
+_RESPELT_BY_PYDANTIC = frozenset(("pydantic-url", "pydantic-uuid", "pydantic-timedelta"))
+# Under these, one value has several spellings.
+MEANINGFUL_FORMATS = DATE_FORMATS | _RESPELT_BY_PYDANTIC | {"time", "decimal"}
 _LOOKS_LIKE_A_TIME = re.compile(r"[0-9]{2}:[0-9]{2}")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?")
 
@@ -94,6 +96,8 @@ class Comparison:
             return _time_of_day(value)
         if "decimal" in self.formats and _DECIMAL.fullmatch(value):
             return Comparable("number", Decimal(value))
+        if respelling := self.formats & _RESPELT_BY_PYDANTIC:
+            return Comparable("string", composed(_as_pydantic_spells(value, min(respelling))))
         return Comparable("string", composed(value))
 
     def equal(self, value: Json, operand: Json, *, named_fields_only: bool = False) -> bool | None:
@@ -177,6 +181,18 @@ def _time_of_day(text: str) -> Comparable:
     if not isinstance(on_some_day.value, datetime):
         return Comparable("unreadable")
     return Comparable("time", on_some_day.value.astimezone(UTC).time(), on_some_day.zone)
+
+
+@lru_cache(maxsize=4096)
+def _as_pydantic_spells(text: str, name: str) -> str:
+    """Pydantic has respelt the answer, as by adding a slash to a URL, so an operand must be respelt too."""
+    import pydantic_core
+
+    validator = pydantic_core.SchemaValidator({"type": name.removeprefix("pydantic-")})  # type: ignore[arg-type,misc,unused-ignore]
+    try:
+        return str(validator.validate_python(text))
+    except pydantic_core.ValidationError:
+        return text
 
 
 def all_true(truths: Iterable[bool | None]) -> bool | None:

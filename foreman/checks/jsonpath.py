@@ -32,6 +32,9 @@ def parse_jsonpath(text: str, root: PathType) -> Path:
             warnings.simplefilter("error")
             tree = parse(composed(text))
     except Exception as error:  # besides its own errors, the parser lets through whatever its helpers raise
+        if "V2DEP" in str(error):  # the library's own advice would turn a boolean into text
+            advice = "Put quotes around text, and write true, false and null in small letters."
+            raise CheckError(f"a filter holds a bare word. {advice}") from None
         raise CheckError(f"this is not valid JSONPath: {str(error).rstrip('.')}.") from None
     segments, path_type = _segments(tree), _follow(tree, root, root)
     kinds = [type(segment).__name__ for segment in segments]

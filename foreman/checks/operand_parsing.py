@@ -9,6 +9,7 @@ from foreman.checks.operators import Operator
 from foreman.checks.path_parsing import parse_path
 from foreman.checks.path_types import CheckError, PathType
 from foreman.checks.paths import Path, Source
+from foreman.checks.slips import slip_in, slip_in_list
 from foreman.files.errors import is_typo, nearest, suggest
 from foreman.files.values import Json, brief, is_number, kind
 from foreman.schemas.shape import Shape
@@ -18,7 +19,7 @@ _LONG_FORM = ("path", "sum", *ARITHMETIC)
 _NUMBERS = ("integer", "number")
 _AS_TEXT = "For the text itself, write {literal: …}."
 _FACT_FORM = re.compile(r"(?:record|answer)\.[^\s.]\S*\Z")
-_PATTERN_SIGN = re.compile(r"(?<=\w)\|(?=\w)|\A\\b|\\b\Z|\\[dsw][*+{]|\x08|\.\*")  # \x08: "\b" in YAML
+_PLACEHOLDER = re.compile(r"\$?\{\{?\s*(\S+?)\s*\}\}?|\$\.(\S+)|(input\.\S+)")  # as other tools name a fact
 
 
 @dataclass(frozen=True)
@@ -54,15 +55,22 @@ class FactPaths:
             return False
         return bool(nearest(first, names, cutoff=0.75) or shape.member(first) or (first == "*" and shape.items))
 
-    def fact_with_mistyped_dot(self, text: str) -> str | None:
-        """The fact that a text names, but for a slip at its first dot. With a space there, it is only words."""
-        for source, shape in (("record", self.record), ("answer", self.answer)):
+    def nearly_named(self, text: str) -> str | None:
+        """The fact that a text names in another tool's way, or but for a slip at its first dot."""
+        guesses = []
+        if placeholder := _PLACEHOLDER.fullmatch(text):
+            inner = "".join(filter(None, placeholder.groups()))
+            guesses += [inner, f"record.{inner.removeprefix('input.')}"]
+        for source in _SOURCES:
             rest = text.removeprefix(source)
-            if shape and rest != text and not rest[:1].isspace():
-                for path in (rest, rest[1:]):
-                    if shape and len(path) > 2 and path.partition(".")[0] in PathType.of(shape).names:
-                        return f"{source}.{path}"
-        return None
+            if rest != text and not rest[:1].isspace():  # with a space, it is only words
+                guesses += [f"{source}.{path}" for path in (rest, rest[1:]) if len(path) > 2]
+        return next(filter(self._is_declared, guesses), None)
+
+    def _is_declared(self, text: str) -> bool:
+        source, _, rest = text.partition(".")
+        shape = {"record": self.record, "answer": self.answer}.get(source)
+        return rest.partition(".")[0] in PathType.of(shape).names
 
 
 NO_FACTS = FactPaths(None, None)
@@ -77,7 +85,10 @@ class OperandParser:
     def parse(self, operand: Json) -> Json:
         takes, path_type = self.op.takes, self.subject.path_type
         if takes in ("values", "words") and isinstance(operand, list):
-            return [self._value(item, path_type) for item in operand]
+            items = [self._value(item, path_type) for item in operand]
+            if slip := slip_in_list(operand, path_type):
+                raise CheckError(f"{slip} {_AS_TEXT}")
+            return items
         return self._value(operand, path_type.item() if takes == "item" else path_type, whole=True)
 
     def _value(self, operand: Json, path_type: PathType, *, whole: bool = False) -> Json:
@@ -92,9 +103,8 @@ class OperandParser:
             return [self._value(item, path_type.item(index)) for index, item in enumerate(operand)]
         if isinstance(operand, str) and self._is_fact(operand, path_type):
             return self._typed(FactOperand(self._path(operand)), path_type, whole)
-        if isinstance(operand, str) and self.op.takes == "words" and (sign := _PATTERN_SIGN.search(operand)):
-            found = f"{brief(operand)} would be looked for as it stands, {brief(sign[0])} and all"
-            raise CheckError(f"{found}. List each text apart, or use `matches`. {_AS_TEXT}")
+        if isinstance(operand, str) and (slip := slip_in(operand, self.op, path_type)):
+            raise CheckError(f"{slip} {_AS_TEXT}")
         return operand
 
     def _names_a_fact(self, operand: dict[str, Json]) -> bool:
@@ -109,7 +119,7 @@ class OperandParser:
             return True
         if not is_choice and self.op.takes != "pattern" and _FACT_FORM.match(text):
             raise CheckError(f"'{text}' is no declared fact, so it would be read as text. Declare it. {_AS_TEXT}")
-        if not is_choice and (meant := self.facts.fact_with_mistyped_dot(text)):
+        if not is_choice and (meant := self.facts.nearly_named(text)):
             raise CheckError(f"'{text}' is nearly a fact. Did you mean '{meant}'? {_AS_TEXT}")
         return False
 
@@ -133,7 +143,7 @@ class OperandParser:
         if "sum" in operand and not path.lists:
             raise CheckError(f"`sum` takes a path with `*`, such as record.items.*.price, not {path.text}.")
         if "plus_days" in operand:
-            if operand.keys() != {"path", "plus_days"} or not _may_be_moment(path.path_type):
+            if operand.keys() != {"path", "plus_days"} or not _may_be_instant(path.path_type):
                 raise CheckError(f"`plus_days` goes alone with a `path` to a date. {_is_words(path)}.")
         elif operand.keys() != {"path"} and not path.path_type.allows(*_NUMBERS):
             raise CheckError(f"`sum`, `times` and `plus` take numbers. {_is_words(path)}.")
@@ -151,6 +161,9 @@ class OperandParser:
     def _typed(self, fact: FactOperand, subject: PathType, whole: bool) -> FactOperand:
         """Refuse a fact that could never be compared, and settle how it is."""
         takes, own = self.op.takes, fact.path.path_type
+        is_itself = (fact.path.source, fact.path.steps) == (self.subject.source, self.subject.steps)
+        if is_itself and whole and not (fact.gather or fact.arithmetic) and takes in ("value", "bound"):
+            raise CheckError(f"this compares {fact.path.text} with itself. Name the other fact.")
         if whole and takes in ("values", "words"):
             is_list = bool(fact.path.lists) or "array" in own.types
             if fact.gather or fact.arithmetic or not (is_list or takes == "words"):
@@ -162,7 +175,7 @@ class OperandParser:
                 raise CheckError(f"this takes {'text' if takes == 'words' else 'a number'}. {_is_words(fact.path)}.")
             return fact
         numbers = subject.allows(*_NUMBERS) and own.allows(*_NUMBERS) and not fact.is_instant
-        dates = _may_be_moment(subject) and _may_be_moment(own)
+        dates = _may_be_instant(subject) and _may_be_instant(own)
         shared = (set(subject.types) & set(own.types)) - {"null"} or not (subject.types and own.types)
         calculated = bool(fact.arithmetic) or fact.gather == "sum"
         if not (
@@ -184,7 +197,7 @@ def _is_dated(path_type: PathType) -> bool:
     return bool(_formats(path_type) & {"date", "date-time"})
 
 
-def _may_be_moment(path_type: PathType) -> bool:
+def _may_be_instant(path_type: PathType) -> bool:
     return not path_type.types or (bool(_formats(path_type) & {None, "date", "date-time"}) and not path_type.choices)
 
 

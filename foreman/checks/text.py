@@ -26,6 +26,7 @@ def composed(value: Json) -> Json:
 
 def readable(text: str) -> str:
     """Without compatibility forms, typographic quotes, hyphens and spaces, or invisible characters."""
+    text = text.replace("\r\n", "\n")
     if text.isascii():
         return text
     invisible = {ord(character): "" for character in set(text) if is_invisible(character)}
@@ -34,7 +35,22 @@ def readable(text: str) -> str:
 
 def caseless(text: str) -> str:
     """`readable`, in one letter case."""
-    return text.lower() if text.isascii() else readable(readable(text).casefold())
+    if text.isascii():
+        return readable(text).lower()
+    return readable(readable(text).casefold().replace("i\u0307", "i"))  # what the Turkish capital İ folds to
+
+
+def _character_of(token: re.Match[str]) -> str:
+    code = token[1] or token[2] or token[3]
+    return chr(int(code, 16)) if code else token[0][-1]
+
+
+def seeks_the_invisible(pattern: str) -> bool:
+    """Whether it names a character that `readable` drops, other than as the end of a range."""
+    return any(
+        is_invisible(_character_of(token)) and "-" not in (pattern[token.start() - 1], pattern[token.end() :][:1])
+        for token in _PATTERN_TOKEN.finditer(pattern)
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -44,10 +60,9 @@ def readable_pattern(pattern: str) -> str:
     written = ["", *(token[0] for token in tokens), ""]
 
     def folded(index: int, token: re.Match[str]) -> str:
-        code = token[1] or token[2] or token[3]
-        character = chr(int(code, 16)) if code else token[0][-1]
+        character = _character_of(token)
         plain = readable(character)
-        ends_range = code and "-" in (written[index], written[index + 2])
+        ends_range = token.lastindex and "-" in (written[index], written[index + 2])
         if plain == character or not plain or ends_range:
             return token[0]
         return "".join(each if each.isalnum() else f"\\x{{{ord(each):x}}}" for each in plain)

@@ -90,6 +90,9 @@ def _excludes(one: Check, other: Check) -> bool:
         return bool(one.operand > other.operand)
     if pair[0] in ("gt", "gte") and pair[1] in ("lt", "lte"):
         return other.holds(one.operand) is False or one.holds(other.operand) is False
+    if pair[0] in ("mentions_any", "mentions_all") and pair[1] == "mentions_none":
+        forbidden = [other.holds(word) is False for word in one.operand]
+        return all(forbidden) if pair[0] == "mentions_any" else any(forbidden)
     if pair[0] == "absent" and (other.op.takes == "bound" or pair[1] in ("present", "is_true", "is_false")):
         return True
     return pair == ("contains", "not_contains") and other.holds([one.operand]) is False

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from foreman.checks.assertions import Check
 from foreman.checks.comparison import Comparison
+from foreman.checks.membership import is_enum_value
 from foreman.checks.operands import FactOperand, facts_in
 from foreman.checks.operators import for_mentions
 from foreman.checks.path_types import CheckError, PathType
@@ -127,6 +128,8 @@ _VETS = {"words": _vet_words, "bound": _vet_bound, "count": _vet_count, "pattern
 
 def _never_matches(check: Check) -> Iterator[str]:
     """Why the schema rules the operand out, so that the check always holds or never does."""
+    if isinstance(check.operand, FactOperand) and _share_no_value(check, check.operand):
+        yield "the two fields have no value in common."
     if check.facts:
         return
     if check.op.is_exact:
@@ -137,6 +140,13 @@ def _never_matches(check: Check) -> Iterator[str]:
         bounds = [_ruling_out(leaf, check) for leaf in _leaves_read(check)]
         if bounds and all(bounds):
             yield f"it can never hold, since the field has {bounds[0]}."
+
+
+def _share_no_value(check: Check, fact: FactOperand) -> bool:
+    ours, theirs = check.path.path_type.choices, fact.path.path_type.choices
+    if check.op.takes != "value" or fact.arithmetic or fact.gather or check.comparison.formats or not (ours and theirs):
+        return False
+    return not any(is_enum_value(value, theirs) for value in ours if value is not None)
 
 
 def past_every_value(check: Check) -> str | None:

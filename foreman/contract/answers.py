@@ -20,7 +20,7 @@ class ParsedAnswer(NamedTuple):
     violations: list[str]
     nulls_dropped: Json = None  # with the optional fields that the model wrote as null left out
     parsed: Any = None  # the instance, for a pydantic contract
-    revalidated: "ParsedAnswer | None" = None  # for an answer that came as an instance, what its data gives
+    revalidated: "ParsedAnswer | None" = None  # another reading of it, such as an instance's data gives
 
 
 def unusable(reason: str, violation: str, answer: Json = None) -> ParsedAnswer:

@@ -49,7 +49,7 @@ class DecisionTruthError(ForemanError, TypeError):
     """`if gate.decide(…):` would otherwise let a hold through."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Decision:
     decision: Effect
     rule: str | None
@@ -60,6 +60,14 @@ class Decision:
 
     def __bool__(self) -> NoReturn:
         raise DecisionTruthError("A Decision is neither true nor false. Test `decision.released` or `decision.held`.")
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str | bool):  # `decision != "hold"` would be true for a hold
+            raise DecisionTruthError(f"A Decision is never {other!r}. Test `decision.released` or `decision.held`.")
+        return isinstance(other, Decision) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.decision, self.rule))
 
     @property
     def held(self) -> bool:
@@ -112,7 +120,7 @@ class Gate:
         return self.decide_parsed(record, self.answers.read_python(answer, record))
 
     def decide_parsed(self, record: Json, parsed: ParsedAnswer) -> Decision:
-        """`decide`, for an answer that has been held against the contract. An instance and its data must both pass."""
+        """`decide`, for an answer that has been held against the contract. Each reading of it must pass."""
         decision = self._decide(record, parsed.judged, parsed.violations)
         if decision.released and parsed.revalidated:
             return self.decide_parsed(record, parsed.revalidated)

@@ -96,6 +96,13 @@ class PydanticAnswers(AnswerValidator):
     def _running_own_code(self) -> AbstractContextManager[None]:
         return self.modules.importable() if self.modules else nullcontext()
 
+    def read(self, answer: Json, record: Json = None) -> ParsedAnswer:
+        """Without the prompt, a null may mean None or the field's default. The Gate must release under both."""
+        parsed = super().read(answer, record)
+        if parsed.reason or self.schema.null_forms(answer, null_is_meant=True).nulls_dropped == parsed.nulls_dropped:
+            return parsed
+        return parsed._replace(revalidated=self.meaning_null.read_json(answer, record))
+
     def read_python(self, answer: Any, record: Json = None) -> ParsedAnswer:
         """An instance may have been built or changed without validation, so its data is validated again.
 
@@ -103,10 +110,13 @@ class PydanticAnswers(AnswerValidator):
         """
         members = answer if isinstance(answer, list) and answer else [answer]
         is_own = all(is_instance(each) and isinstance(each, tuple(self._aliases.by_class)) for each in members)
-        data = as_data(answer, self._aliases if is_own else None)
+        try:
+            data = as_data(answer, self._aliases if is_own else None)
+        except ValidationError as error:  # an Iterable is validated only as it is read
+            return unusable("schema", error.errors()[0]["msg"])
         if fault := not_json(data):
             return unusable("schema", f"the answer holds {fault}")
-        revalidated = self.read_json(_with_all_digits(data), record)
+        revalidated = self.read(_with_all_digits(data), record)
         if not is_own:
             return revalidated
         try:

@@ -56,6 +56,24 @@ class ForPaths(_WithComputedFields):
     def decimal_schema(self, schema: Any) -> Json:
         return {"anyOf": [_decimal_as_number(schema), {"type": "string", "format": "decimal"}]}
 
+    def url_schema(self, schema: Any) -> Json:
+        return {"type": "string", "format": "pydantic-url"}
+
+    def uuid_schema(self, schema: Any) -> Json:
+        return {"type": "string", "format": "pydantic-uuid"}
+
+    def timedelta_schema(self, schema: Any) -> Json:
+        return {"type": "string", "format": "pydantic-timedelta"}
+
+    def str_schema(self, schema: Any) -> Json:
+        """So that an operand in the other letter case is refused."""
+        config = self._config
+        if schema.get("to_upper", config.str_to_upper):
+            return {"type": "string", "pattern": "^[^a-z]*$"}
+        if schema.get("to_lower", config.str_to_lower):
+            return {"type": "string", "pattern": "^[^A-Z]*$"}
+        return super().str_schema(schema)
+
     def function_after_schema(self, schema: Any) -> Json:
         return _unbounded(super().function_after_schema(schema))
 

@@ -9,6 +9,7 @@ from foreman.files.document import Document, SourceLocation
 from foreman.files.errors import Problem
 from foreman.files.values import Steps, clip, is_number, lookup
 
+_THOUSANDS = re.compile(r"[0-9],0[0-9]{2}\Z")
 _PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]*)?\.[0-9]*")
 
 
@@ -34,6 +35,9 @@ def misreadings(document: Document, may_be_text: Callable[[Steps], bool]) -> Ite
             if isinstance(value, str) and re.match(" #[0-9]", rest_of_line(event)):
                 found = f"` #` starts a comment, so the text ends at '{clip(value[-40:])}'"
                 yield location.problem(f"{found}. Put quotes around the whole text, or a space after the #.")
+            elif is_number(value) and _THOUSANDS.search(lines[event.end_mark.line][: event.end_mark.column]):
+                found = f"the comma before {event.value} divides two numbers"
+                yield location.problem(f"{found}. Write a number with no thousands mark.")
             elif is_number(value) and str(value) != event.value and may_be_text(at):
                 yield _changed_number(event.value, value, location)
 

@@ -9,7 +9,16 @@ from foreman.files import limits
 from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, errors_in, raise_any
 from foreman.files.values import Json, brief, distinct, inline
-from foreman.schemas.keywords import ANNOTATIONS, SUBSCHEMA, SUBSCHEMA_LIST, SUBSCHEMA_MAP, TYPES, keyword_problems
+from foreman.schemas.keywords import (
+    ANNOTATIONS,
+    COUNTS,
+    NUMBERS,
+    SUBSCHEMA,
+    SUBSCHEMA_LIST,
+    SUBSCHEMA_MAP,
+    TYPES,
+    keyword_problems,
+)
 from foreman.schemas.references import References, Target
 
 DEFS = "#/$defs/"
@@ -124,6 +133,8 @@ class _Rewriter:
             if key in TYPES and key not in ANNOTATIONS and re.search('"x-(hidden|required-when)"', inline(node[key])):
                 found = f"this draft ignores `{key}` beside `$ref`, and with it Foreman's keywords inside"
                 yield (location / key).problem(f"{found}. Put both into an `allOf`.")
+            elif key in (*NUMBERS, *COUNTS, "pattern", "const"):
+                yield (location / key).problem(f"this draft ignores `{key}` beside `$ref`. Put both into an `allOf`.")
 
     def member(self, key: str, value: Json, location: SourceLocation) -> Json:
         if key == "$ref":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, is_typo, nearest, suggest
-from foreman.files.values import KIND_WORDS, Json, brief, has_type
+from foreman.files.values import KIND_WORDS, Json, brief, has_type, is_number
 from foreman.schemas.patterns import pattern_fault
 
 SUBSCHEMA = (
@@ -44,6 +44,14 @@ _EXTENSION_TYPES = {
     "x-world": ("string",),
     "x-probes": ("array",),
 }
+_BOUNDS_ELSEWHERE = {
+    "max": "`maximum`, `maxLength` or `maxItems`",
+    "min": "`minimum`, `minLength` or `minItems`",
+    "le": "`maximum`",
+    "ge": "`minimum`",
+    "lt": "`exclusiveMaximum`",
+    "gt": "`exclusiveMinimum`",
+}
 _INCLUDING = re.compile(r"(?i)(?:\$|x-)?(?:extends?|includes?|imports?|inherits?|base|parent|use|ref)")
 _DATA_FILE = re.compile(r"(?i)\.(?:ya?ml|json)(?:#.*)?\Z")
 
@@ -72,6 +80,8 @@ def _lost(key: str, node: dict[str, Json], *, at_root: bool) -> str | None:
         return f"`{key}` does not read {brief(value)}, whose fields and rules would be lost. Copy them into this file."
     if is_typo(key, "$ref") and isinstance(value, str) and value.startswith("#"):
         return f"unknown keyword '{key}'. Did you mean '$ref'?"
+    if key in _BOUNDS_ELSEWHERE and is_number(value) and not node.keys() & {*COUNTS, *NUMBERS}:
+        return f"`{key}` is no keyword of JSON Schema, so it checks nothing. Write {_BOUNDS_ELSEWHERE[key]}."
     if not isinstance(value, dict):
         return None
     if at_root and key in ("hold", "release"):

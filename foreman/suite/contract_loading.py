@@ -31,6 +31,7 @@ from foreman.schemas.keywords import TYPES, keyword_problems
 from foreman.schemas.schema import Schema
 from foreman.suite.contract_lint import answer_problems, field_problems, format_problems, placeholder_problems
 from foreman.suite.contract_schema import SOURCES
+from foreman.suite.dead_keywords import dead_keywords
 from foreman.suite.directives import file_problems
 
 if TYPE_CHECKING:
@@ -180,7 +181,7 @@ class _Loader:
         for schema in filter(None, (answers.schema if answers else None, record)):
             problems += [*schema.normalized.warnings, *field_problems(schema.shape)]
         for schema in filter(None, (answers.schema if answers and not answers.has_instances else None, record)):
-            problems += format_problems(schema.normalized)
+            problems += [*format_problems(schema.normalized), *dead_keywords(schema.normalized, schema.shape)]
         if self.path:
             folders, advice = (self.path.parent, self.root), "For a prompt in a file, use `x-prompt`."
             problems += file_problems(data.get("description"), PathType(()), location / "description", folders, advice)

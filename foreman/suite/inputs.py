@@ -59,6 +59,7 @@ def read_record(
     project.warnings += problems
     if (inherited := read_record(project, target, base.root, shape, chain)) is None:
         raise (location / "extends").error(f"{base.name} has no `input` to extend.")
+    raise_any(near_misses(data.get("input"), shape, location / "input"))  # a misspelt key would override nothing
     return merge(inherited, data["input"]) if "input" in data else inherited
 
 

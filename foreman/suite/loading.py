@@ -15,7 +15,7 @@ from foreman.files.values import Json, merge
 from foreman.suite.chains import ChainReader, chain_problems
 from foreman.suite.contract import Contract
 from foreman.suite.directives import stray_columns
-from foreman.suite.inputs import changes, input_directives, input_misreadings, read_history, read_record
+from foreman.suite.inputs import changes, input_directives, input_misreadings, near_misses, read_history, read_record
 from foreman.suite.known_failures import Failure, KnownFailure, declaration_problems
 from foreman.suite.project import Project
 from foreman.suite.scenario import Dataset, Scenario, Step
@@ -230,6 +230,7 @@ class _Loader:
                 )
             seen.add(fold(variant_id))
             record = merge(first.input, data["input"])
+            self.problems += near_misses(data["input"], first.contract.facts.record, location / "input")
             if not (changed := tuple(changes(first.input, record))):
                 self.note(
                     location, f"the variant '{name}' changes nothing in the input. Change something, or remove it."

@@ -163,7 +163,7 @@ def folded(text):
 
 
 def phrase(text):
-    return re.sub(r"\s+", " ", nfc(folded(text).casefold()))
+    return re.sub(r"\s+", " ", nfc(folded(text).casefold().replace("i\u0307", "i")))
 
 
 def texts(side):
@@ -187,7 +187,7 @@ def texts(side):
 def reads(name, fact, operand):
     if kind(fact.value) not in ("string", "array", "object"):
         return None
-    lines = folded("\n".join(texts(fact)))
+    lines = folded("\n".join(texts(fact)).replace("\r\n", "\n"))
     match name:
         case "matches":
             return bool(re.search(folded(operand.value), lines, re.IGNORECASE))
