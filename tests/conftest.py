@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-pytest.register_assert_rewrite("tests.shop")
+pytest.register_assert_rewrite("tests.shop", "tests.snapshots")
 
 from tests.server import Server  # noqa: E402
 from tests.shop import Shop  # noqa: E402

@@ -19,6 +19,7 @@ import yaml
 
 from tests import replies
 from tests.shop import CASSETTE, FLAG, HOLD, WAIVE
+from tests.snapshots import assert_snapshot
 
 PNG, PDF = b"\x89PNG\r\n\x1a\n made up", b"%PDF-1.7 made up"
 APIS = {"chat": ("openai", ""), "responses": ("openai", 'api = "responses"\n'), "gemini": ("gemini", "")}
@@ -133,6 +134,22 @@ def test_stock_vcrpy_replays_a_cassette(shop):
     assert json.loads(reply.choices[0].message.content)["rationale"] == "Ça bouge."
     assert len(shop.server.requests) == 1
     assert "日本" in shop.read(CASSETTE)
+
+
+@pytest.mark.parametrize("kind", ["scenario", "steps", "dataset"])
+def test_a_whole_cassette(shop, kind):
+    asked = {"input": {"flag": True, "note": "It wobbles."}, "gate": "hold"}
+    scenarios = {
+        "scenario": asked,
+        "steps": {"steps": [{"name": "one", **asked}, {"name": "two", "input": "And now?"}]},
+        "dataset": {"dataset": "rows.csv", "input": {"flag": True, "note": {"column": "note"}}, "gate": "hold"},
+    }
+    shop.write("scenarios/job/rows.csv", "note\nIt wobbles.\nIt rocks.\n")
+    shop.write(FLAG, {"why": "w"} | scenarios[kind])
+    assert shop.record().code == 0
+    (name,) = shop.files("cassettes")
+    varying = r"(?<=127.0.0.1:)\d+|(?<=latency_s\W\W)[\d.]+|\d{4}-\d\d-\d\d[T\d:.Z]*"
+    assert_snapshot(f"cassettes/{kind}", re.sub(varying, "…", shop.read(name)))
 
 
 def test_latency_is_that_of_the_live_call(shop):

@@ -1,25 +1,62 @@
 """What a release stored must open in every later one. Never edit tests/stored/ to make a change pass."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
+from tests.shop import CASSETTE, HOLD, WAIVE
+from tests.snapshots import assert_snapshot
+
 STORED = Path(__file__).with_name("stored")
+PROJECTS = sorted(path.name for path in STORED.glob("format-*"))
 
 
-@pytest.mark.parametrize("project", sorted(STORED.glob("format-*")), ids=lambda path: path.name)
-def test_a_stored_project_still_passes(empty, project):
-    shutil.copytree(project, empty.root, dirs_exist_ok=True)
-    output = empty("run", "--json")
-    assert (output.code, set(output.statuses.values())) == (0, {"pass"})
+def copy_stored(shop, name):
+    shutil.copytree(STORED / name, shop.root, dirs_exist_ok=True)
+    # Under its usual name, pytest would collect scenarios that have no whole cassette.
+    if (shop.root / "settings.toml").exists():
+        shop.write("foreman.toml", shop.redirected(shop.read("settings.toml")))
 
 
-@pytest.mark.parametrize("project", sorted(STORED.glob("prompt-format-*")), ids=lambda path: path.name)
-def test_prompts_and_fingerprints_are_pinned(empty, project):
-    shutil.copytree(project, empty.root, dirs_exist_ok=True)
-    # Under its usual name, pytest would collect these scenarios, which have no cassettes.
+@pytest.mark.parametrize("name", PROJECTS)
+def test_a_stored_project_gives_the_json_of_its_release(empty, name):
+    copy_stored(empty, name)
+    cassettes = empty.files("cassettes")
+    output = empty("record", "--json", "--no-report")
+    assert (output.code, output.json["recording"]["requests"], empty.files("cassettes")) == (0, 0, cassettes)
+    assert empty("run", "--json").json == json.loads((STORED / "results" / f"{name}.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_the_pages_of_a_stored_project(empty, name):
+    copy_stored(empty, name)
+    empty("run")
+    for path in empty.files("reports"):
+        if not path.endswith(".json"):
+            without_assets = re.sub(r"(?s)<(style|script)>.*?</\1>|sha256-[^']*", "", empty.read(path))
+            assert_snapshot(f"{name}/{path.removeprefix('reports/')}", without_assets)
+
+
+@pytest.mark.parametrize("name", ["partial-1", "partial-3"])
+def test_calls_that_wait_are_not_paid_for_again(empty, name):
+    copy_stored(empty, name)
+    empty.server.answers(WAIVE)
+    assert [sample["answer"] for sample in empty.record().result["samples"]] == [HOLD, HOLD, WAIVE]
+    assert (len(empty.server.requests), list(empty.files("cassettes"))) == (1, [CASSETTE])
+
+
+def test_a_probes_replies_are_found_again(empty):
+    copy_stored(empty, "probes")
+    found = empty("probe", "--max-calls", "3", "--json").json
+    assert (found["calls"], [each["answer_after"] for each in found["tried"]]) == (0, [HOLD] * 3)
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("prompt-format-*")))
+def test_prompts_and_fingerprints_are_pinned(empty, name):
+    shutil.copytree(STORED / name, empty.root, dirs_exist_ok=True)
     (empty.root / "settings.toml").rename(empty.root / "foreman.toml")
     pinned = [json.loads(line) for line in empty.read("pinned.jsonl").splitlines()]
     assert pinned

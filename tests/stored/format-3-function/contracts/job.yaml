@@ -1,0 +1,9 @@
+x-call: sorter:sort
+type: object
+required:
+- desk
+properties:
+  desk:
+    enum:
+    - billing
+    - fraud
