@@ -35,14 +35,10 @@ def prepare(scratch, server):
     Command(baseline, (*PYTEST, "pytest_recording.plugin", "--record-mode=once")).seconds()
     Shop(scratch / "example", server).copy_example()
     bare, run = ("foreman", "run", "--no-report"), ("foreman", "run")
-    # A second run must come straight after its first.
     return {
         "baseline": Command(baseline, (*PYTEST, "pytest_recording.plugin")),
         "bare": Command(small, bare),
-        "bare, again": Command(small, bare, ()),
         "pages": Command(small, run),
-        "pages, again": Command(small, run, ()),
-        "pages, edited": Command(small, run, (), "scenarios/job/s00500.yaml"),
         "pytest": Command(small, (*PYTEST, "foreman.pytest_plugin")),
         "rows, bare": Command(rows, bare),
         "rows": Command(rows, run),
@@ -72,11 +68,8 @@ def table(commands, seconds):
     seconds["10 baselines"] = 10 * seconds["baseline"]
     yield "| Work | Foreman | Baseline | Times faster | Target | |\n|---|---|---|---|---|---|"
     for work, name, against, target in (
-        ("1,000 scenarios, `foreman run --no-report`", "bare", "baseline", 10),
-        ("The same, a second time", "bare, again", "baseline", 25),
+        ("1,000 scenarios, `foreman run --no-report`", "bare", "baseline", 12),
         ("1,000 scenarios, with pages", "pages", "baseline", 6),
-        ("The same, a second time", "pages, again", "baseline", 15),
-        ("The same, after an edit to one scenario", "pages, edited", "baseline", None),
         ("1,000 scenarios, under pytest", "pytest", "baseline", 4),
         ("1,000 `x-call` scenarios, on the baseline's function", "calls", "baseline", 1.5),
         ("A dataset of 10,000 rows, row for row", "rows, bare", "10 baselines", 50),
@@ -89,7 +82,7 @@ def table(commands, seconds):
     yield "\n| Work | Time | Memory | Target | |\n|---|---|---|---|---|"
     for work, name, against, most, most_megabytes in (
         ("10,000 scenarios, with pages, against 1,000", "large", "pages", 11, 250),
-        ("A dataset of 100,000 rows, against 10,000", "many rows", "rows", 11, 500),
+        ("A dataset of 100,000 rows, against 10,000", "many rows", "rows", 11, 400),
         ("1,000 conversations of three steps, against single questions", "steps", "bare", 3, None),
         (
             "Conversations of 100 turns, against 10",

@@ -14,8 +14,7 @@ from typing import NamedTuple
 class Command(NamedTuple):
     folder: Path
     arguments: tuple[str, ...]
-    fresh: tuple[str, ...] = (".foreman_cache", "reports")  # folders that are removed before each run
-    edited: str | None = None  # a scenario that is saved with a change before each run
+    fresh: tuple[str, ...] = ("reports",)  # folders that are removed before each run
 
     @contextlib.contextmanager
     def running(self):
@@ -31,9 +30,6 @@ class Command(NamedTuple):
     def clear(self):
         for name in self.fresh:
             shutil.rmtree(self.folder / name, ignore_errors=True)
-        if self.edited:
-            path = self.folder / self.edited
-            path.write_bytes(path.read_bytes().replace(b"why: ", b"why: So. "))
 
     def seconds(self):
         self.clear()

@@ -11,7 +11,6 @@ from foreman.cassettes.calls import Take
 from foreman.cassettes.lines_format import Line, LineEncoder, LinesCassette
 from foreman.cassettes.vcr_format import read_takes, takes_bytes
 from foreman.files import limits
-from foreman.files.cache import Cache
 from foreman.files.errors import ForemanError, InvalidFileError, invalid
 from foreman.files.folders import fold, is_inside
 from foreman.files.writes import append_line, remove, write_atomic
@@ -27,8 +26,8 @@ def file_name(model_name: str) -> str:
 
 
 class Store:
-    def __init__(self, folder: Path, root: Path, cache: Cache) -> None:
-        self.folder, self.root, self._cache = folder, root, cache
+    def __init__(self, folder: Path, root: Path) -> None:
+        self.folder, self.root = folder, root
         self._top = os.path.join(root, "")
         self._encoders: dict[str, LineEncoder] = {}
 
@@ -66,7 +65,7 @@ class Store:
 
     def read(self, path: str) -> tuple[Take, ...]:
         """Empty when there is no such file. Raises InvalidFileError when it is corrupt."""
-        return read_takes(path, self.name(path), self._cache) if self._exists(path) else ()
+        return read_takes(path, self.name(path)) if self._exists(path) else ()
 
     def read_lines(self, path: str) -> LinesCassette | None:
         return LinesCassette(path, self.name(path)) if self._exists(path) else None

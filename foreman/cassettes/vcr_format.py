@@ -12,7 +12,6 @@ from foreman.apis import APIS
 from foreman.apis.model import PROTOCOLS, protocol_of
 from foreman.cassettes.calls import Call, Exchange, FunctionRun, NewerCassetteError, Take
 from foreman.files import limits
-from foreman.files.cache import Cache
 from foreman.files.document import Document, load
 from foreman.files.errors import Problem, invalid
 from foreman.files.file_schema import FileSchema, list_of, mapping_of
@@ -75,8 +74,8 @@ _SCHEMAS = {
 }
 
 
-def read_takes(path: str, name: str, cache: Cache) -> tuple[Take, ...]:
-    document = load(path, name, limit=limits.CASSETTE_BYTES, syntax="yaml", cache=cache, by_pyyaml=True)
+def read_takes(path: str, name: str) -> tuple[Take, ...]:
+    document = load(path, name, limit=limits.CASSETTE_BYTES, syntax="yaml", by_pyyaml=True)
     metadata = document.data.get("metadata") if isinstance(document.data, dict) else None
     number = metadata["format"] if isinstance(metadata, dict) and type(metadata.get("format")) is int else 1
     if number > NEWEST_FORMAT:

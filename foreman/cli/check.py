@@ -30,9 +30,9 @@ def check(models: tuple[str, ...], live: bool, as_json: bool) -> int:
     """
     project, selection = Project.find(), Selection(models=models)
     chosen = [project.settings.model(name) for name in dict.fromkeys(models or project.settings.default_models)]
-    groups, loaded = load_jobs(project, selection, project.scenario_files)
+    jobs, loaded = load_jobs(project, selection, project.scenario_files)
     contracts = project.contracts(loaded.problems)
-    tested = {step.contract for group in groups for step in group[0].scenario.steps}
+    tested = {step.contract for job in jobs for step in job.scenario.steps}
     loaded.problems += _unreached_problems(project, contracts, tested, chosen)
     warnings = list(dict.fromkeys([*project.warnings, *_warnings(contracts, tested if not loaded.problems else None)]))
     shell.print_warnings(warnings)
@@ -41,9 +41,7 @@ def check(models: tuple[str, ...], live: bool, as_json: bool) -> int:
     if live:
         from foreman.recording.acceptance import post_contracts
 
-        posted = [
-            each._asdict() for each in post_contracts(contracts, chosen, [job for group in groups for job in group])
-        ]
+        posted = [each._asdict() for each in post_contracts(contracts, chosen, jobs)]
     ok = all(each["accepted"] for each in posted)
     if as_json:
         counts = {"contracts": len(contracts), "scenarios": loaded.scenarios} | ({"live": posted} if live else {})

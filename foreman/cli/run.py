@@ -68,7 +68,7 @@ def judge(
     processes: int | None = None,
     **more_json: Json,
 ) -> int:
-    result = engine.run(project, selection, pages=not no_report, cached=True, failures=failures, processes=processes)
+    result = engine.run(project, selection, pages=not no_report, failures=failures, processes=processes)
     shell.print_warnings(result.warnings, most=10)
     if junit:
         from foreman.report.junit import junit_xml

@@ -1,15 +1,11 @@
 """A file's data, and places in it that can name their line when something is wrong."""
 
-import json
 import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-import jiter
-
 from foreman.files import limits
-from foreman.files.cache import Cache
 from foreman.files.errors import InvalidFileError, LoadWarning, Problem, raise_any
 from foreman.files.json_reader import json_lines, parse_json
 from foreman.files.text import decode, read_bytes
@@ -76,25 +72,17 @@ def load(
     problems: list[Problem] | None = None,
     limit: int = limits.FILE_BYTES,
     syntax: str | None = None,
-    cache: Cache | None = None,
     by_pyyaml: bool = False,
 ) -> Document:
     """Read a YAML, JSON or TOML file. Given `problems`, faults that leave it readable go there and do not raise."""
-    content = read_bytes(path, name, limit)
-    text, digest = decode(content, name), cache.note(name, content) if cache else b""
+    text = decode(read_bytes(path, name, limit), name)
     syntax = syntax or _SYNTAXES.get(os.fspath(path).rpartition(".")[2].lower(), "yaml")
     if syntax != "yaml":
         return Document(name, parse_json(text, name) if syntax == "json" else parse_toml(text, name), text, syntax)
-    if cache and (kept := cache.get(name, digest)):
-        data, suspect = jiter.from_json(kept)
-        return Document(name, data, text, syntax, suspect)
     from foreman.files.yaml_reader import parse_yaml
 
     found = [] if problems is None else problems
-    before = len(found)
     data, suspect = parse_yaml(text, name, found, by_pyyaml=by_pyyaml)
     if problems is None:
         raise_any(found)
-    if cache and cache.is_open and len(found) == before:
-        cache.put(name, digest, json.dumps([data, suspect]).encode())
     return Document(name, data, text, syntax, suspect)

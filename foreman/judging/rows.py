@@ -9,7 +9,7 @@ from foreman.clients.lookup import LookupClient
 from foreman.clients.replaying import NotRecordedError
 from foreman.files.values import clip, compact
 from foreman.judging.judgements import unrecorded
-from foreman.judging.parallel import forked_map
+from foreman.judging.parallel import CAN_FORK, parallel_map
 from foreman.judging.results import RowResult
 from foreman.judging.samples import Meter
 from foreman.judging.verdicts import Verdict, judge
@@ -45,9 +45,9 @@ def judge_rows(job: Job, dataset: Dataset, cassette: LinesCassette | None, proce
 
     # A verdict cannot pass between processes, so the first row is judged here.
     judged = _RowJudge(job, dataset, cassette, 1, keeps_verdict=True).rows(dataset.rows[:1])
-    if job.scenario.contract.function:  # a fork could not share the worker that runs it
+    if job.scenario.contract.function or not CAN_FORK:  # a fork could not share the worker that runs it
         processes = 1
-    for later in forked_map(batch, range(1, len(dataset.rows), _BATCH), processes):
+    for later in parallel_map(batch, range(1, len(dataset.rows), _BATCH), processes):
         judged.include(later)
     return judged
 

@@ -36,7 +36,7 @@ class Reporter:
             try:
                 project = Project.find(root)
                 failures = {key: failure for key, failure in ran.items() if failure}
-                run = engine.run(project, self.selection(project, ran), pages=True, cached=True, failures=failures)
+                run = engine.run(project, self.selection(project, ran), pages=True, failures=failures)
                 self.lines.append(
                     f"{tally(each.status for each in run.results)}: {project.settings.reports / 'index.html'}"
                 )
@@ -47,8 +47,8 @@ class Reporter:
     def selection(self, project: Project, ran: dict[tuple[str, str], Fault | None]) -> Selection:
         asked = Selection(models=tuple(self.config.getoption("foreman_model")))
         if len(ran) >= len(project.scenario_files):
-            groups, loaded = load_jobs(project, asked, project.scenario_files)
-            if not loaded.problems and len(ran) == sum(map(len, groups)):
+            jobs, loaded = load_jobs(project, asked, project.scenario_files)
+            if not loaded.problems and len(ran) == len(jobs):
                 return asked
         return Selection(models=asked.models, only=frozenset(ran))
 

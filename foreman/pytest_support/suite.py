@@ -120,7 +120,7 @@ class Suite:
         return [printable(f"foreman: {note}") for note in notes]
 
     def jobs(self, entry: Entry) -> list[Job]:
-        groups, loaded = load_jobs(self.project, self.selection, [entry])
+        jobs, loaded = load_jobs(self.project, self.selection, [entry])
         if self.check_contracts:
             self.check_contracts = False
             self.project.contracts(loaded.problems)
@@ -130,7 +130,7 @@ class Suite:
             new = [problem for problem in dict.fromkeys(loaded.problems) if problem not in self.reported]
             self.reported.update(new)
             raise_any(new or loaded.problems[:1])
-        return [job for group in groups for job in group]
+        return jobs
 
     def register(self, tag: str) -> None:
         if tag not in self.marks:

@@ -31,10 +31,6 @@ class ReportFolder:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
-    def read(self, name: str) -> bytes:
-        """Empty if the file does not exist."""
-        return _start_of(f"{self.settings.reports}/{name}", -1)
-
     def write(self, name: str, content: bytes | Iterable[bytes]) -> None:
         """A page that would not change is left alone."""
         path = os.path.join(self.settings.reports, name)

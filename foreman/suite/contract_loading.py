@@ -17,7 +17,6 @@ from foreman.contract.contract import BaseContract
 from foreman.contract.gate_rules import parse_gate, parse_rules
 from foreman.contract.project_modules import ProjectModules
 from foreman.contract.user_code import import_object, is_reference
-from foreman.files.cache import Cache
 from foreman.files.document import Document, SourceLocation, load
 from foreman.files.errors import ForemanError, InvalidFileError, Problem, raise_any
 from foreman.files.file_schema import FileSchema, closed
@@ -62,9 +61,9 @@ class LoadedContract(BaseContract):
         )
 
 
-def load_contract(path: Path, name: str, cache: Cache | None = None) -> LoadedContract:
+def load_contract(path: Path, name: str) -> LoadedContract:
     problems: list[Problem] = []
-    return contract_in(load(path, name, problems=problems, cache=cache), path, problems)
+    return contract_in(load(path, name, problems=problems), path, problems)
 
 
 def contract_in(document: Document, path: Path, problems: Sequence[Problem] = ()) -> LoadedContract:

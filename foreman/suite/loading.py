@@ -49,7 +49,7 @@ class _Loader:
     def __init__(self, project: Project, entry: Entry, problems: list[Problem]) -> None:
         self.project, self.entry, self.problems = project, entry, problems
         self.reader = StepReader(project, entry.path, problems)
-        self.document = document = load(entry.path, project.usable(entry), problems=problems, cache=project.cache)
+        self.document = document = load(entry.path, project.usable(entry), problems=problems)
         if not isinstance(document.data, dict):
             raise document.root.error("a scenario is a mapping with `why`, `input` and `expect`, and this is not.")
         faults = _FILE_SCHEMA.faults(document.data)

@@ -8,7 +8,6 @@ from pathlib import Path
 from foreman.cassettes.store import Store
 from foreman.clients.functions.protocol import Report, UserFunction
 from foreman.files import limits
-from foreman.files.cache import Cache
 from foreman.files.document import Document, SourceLocation, load
 from foreman.files.errors import ForemanError, InvalidFileError, Problem, invalid, suggest
 from foreman.files.folders import Entry, data_files, file_beside, fold
@@ -20,12 +19,15 @@ from foreman.suite.settings import Settings, find_settings
 class Project:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.cache = Cache(settings.root)
-        self.store = Store(settings.cassettes, settings.root, self.cache)
+        self.store = Store(settings.cassettes, settings.root)
         self.warnings: list[Problem] = []
         self._contracts: dict[str, Contract | InvalidFileError] = {}
         self._bases: dict[str, Document] = {}
         self._functions: dict[UserFunction, Report] = {}
+
+    def __reduce__(self) -> tuple[type["Project"], tuple[Settings]]:
+        """Another process reads the files for itself."""
+        return Project, (self.settings,)
 
     @classmethod
     def find(cls, start: str | Path = ".") -> "Project":
@@ -52,7 +54,7 @@ class Project:
                 folder = self.settings.relative(self.settings.contracts)
                 raise ForemanError(f"There is no contract '{name}' in {folder}/. {suggest(name, names)}")
             try:
-                loaded = load_contract(Path(entry.path), self.usable(entry), self.cache)
+                loaded = load_contract(Path(entry.path), self.usable(entry))
                 self._contracts[name] = Contract(**vars(loaded))
                 self.warnings += loaded.warnings
             except InvalidFileError as error:
@@ -81,7 +83,7 @@ class Project:
     def base(self, path: str) -> Document:
         """A file that scenarios extend."""
         if path not in self._bases:
-            self._bases[path] = load(path, self.settings.relative(path), cache=self.cache)
+            self._bases[path] = load(path, self.settings.relative(path))
         return self._bases[path]
 
     def file_beside(self, path: str, name: str, location: SourceLocation) -> str:

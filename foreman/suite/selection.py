@@ -26,6 +26,10 @@ class Job(NamedTuple):
     model: Model
 
     @property
+    def key(self) -> tuple[str, str]:
+        return self.scenario.id, self.model.name
+
+    @property
     def selector(self) -> tuple[str, ...]:
         """The arguments that select this job alone."""
         pattern, model = self.scenario.id, () if self.model in (APP, GIVEN) else ("--model", self.model.name)
@@ -69,16 +73,14 @@ class LoadSummary:
     scenarios: int = 0
     left_out: int = 0  # scenarios whose own `models` names none of those asked for
 
-    def __add__(self, other: "LoadSummary") -> "LoadSummary":
-        return LoadSummary(
-            self.problems + other.problems,
-            self.warnings + other.warnings,
-            self.matched | other.matched,
-            self.tags | other.tags,
-            self.variant_ids + other.variant_ids,
-            self.scenarios + other.scenarios,
-            self.left_out + other.left_out,
-        )
+    def include(self, other: "LoadSummary") -> None:
+        self.problems += other.problems
+        self.warnings += other.warnings
+        self.matched |= other.matched
+        self.tags |= other.tags
+        self.variant_ids += other.variant_ids
+        self.scenarios += other.scenarios
+        self.left_out += other.left_out
 
 
 def select_files(project: Project, selection: Selection) -> list[Entry]:
@@ -124,9 +126,8 @@ def load_scenarios(
     return families
 
 
-def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) -> tuple[list[list[Job]], LoadSummary]:
-    """The selected jobs, in one list for each file."""
-    loaded, groups = LoadSummary(), []
+def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) -> tuple[list[Job], LoadSummary]:
+    loaded, selected = LoadSummary(), []
     for family in load_scenarios(project, selection, files, loaded):
         try:
             models = models_for(project, family[0], selection)
@@ -141,12 +142,12 @@ def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) ->
                 loaded.problems.append(Problem(family[0].file, None, advice))
         jobs = [Job(each, model) for each in family for model in models]
         if selection.only is not None:
-            jobs = [job for job in jobs if (job.scenario.id, job.model.name) in selection.only]
+            jobs = [job for job in jobs if job.key in selection.only]
         if selection.skips_datasets and family[0].dataset:
             continue
-        if jobs and ((selection.splits_rows and family[0].dataset) or in_shard(family[0].family, selection.shard)):
-            groups.append(jobs)
-    return groups, loaded
+        if (selection.splits_rows and family[0].dataset) or in_shard(family[0].family, selection.shard):
+            selected += jobs
+    return selected, loaded
 
 
 def models_for(project: Project, scenario: Scenario, selection: Selection) -> list[Model]:
@@ -188,9 +189,9 @@ def verify(project: Project, selection: Selection, loaded: LoadSummary) -> None:
 
 
 def select(project: Project, selection: Selection) -> list[Job]:
-    groups, loaded = load_jobs(project, selection, select_files(project, selection))
+    jobs, loaded = load_jobs(project, selection, select_files(project, selection))
     verify(project, selection, loaded)
-    return [job for group in groups for job in group]
+    return jobs
 
 
 def select_scenarios(project: Project, selection: Selection) -> list[Scenario]:
