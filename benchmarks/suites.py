@@ -12,8 +12,8 @@ from foreman.cassettes.fingerprints import fingerprint
 from foreman.cassettes.lines_format import Line
 from foreman.cassettes.store import LINES
 from foreman.files.document import load
-from foreman.suite.project import Project
-from foreman.suite.selection import Selection, select
+from foreman.project.project import Project
+from foreman.run.selection import Selection, select
 from tests.flows import ALARM
 from tests.shop import Shop
 from tests.test_simulate import CASES

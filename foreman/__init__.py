@@ -8,14 +8,14 @@ if TYPE_CHECKING:
     from foreman.clients.failures import ProviderError
     from foreman.contract.gate import Decision, Gate
     from foreman.files.errors import ForemanError
-    from foreman.suite.contract import Contract
+    from foreman.project.contract import Contract
 
 __version__ = "0.3.0"
 __all__ = ["Contract", "Decision", "ForemanError", "Gate", "Outcome", "ProviderError", "ask", "ask_async"]
 
 # pytest imports this package in every project that has it installed, so names load on first use.
 _HOMES = {
-    "Contract": "suite.contract",
+    "Contract": "project.contract",
     "Decision": "contract.gate",
     "ForemanError": "files.errors",
     "Gate": "contract.gate",

@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 
 from foreman.apis.messages import File, Usage
 from foreman.apis.model import Model
+from foreman.cases.inputs import read_attachment, read_history
+from foreman.cases.scenario_schema import TURN
 from foreman.clients.live import LiveClient
 from foreman.contract.gate import Decision
 from foreman.contract.python_values import as_json
@@ -15,12 +17,10 @@ from foreman.files.errors import ForemanError
 from foreman.files.file_schema import FileSchema, closed, list_of
 from foreman.files.roots import find_root
 from foreman.files.values import Json
-from foreman.suite.contract import Contract, checked_record
-from foreman.suite.inputs import read_attachment, read_history
-from foreman.suite.scenario_schema import TURN
-from foreman.suite.settings import find_settings, inline_model
-from foreman.tasks.prompt import PromptTask
-from foreman.tasks.trial import Trial
+from foreman.project.contract import Contract, checked_record
+from foreman.project.settings import find_settings, inline_model
+from foreman.targets.prompt import PromptTask
+from foreman.targets.trace import Trial
 
 Attachments: TypeAlias = Iterable[str | PathLike[str]] | Mapping[str, str | PathLike[str]]
 

@@ -9,12 +9,12 @@ from typing import TypeAlias
 from foreman.files.errors import Fault, ForemanError, Problem
 from foreman.files.folders import Entry
 from foreman.files.writes import UnwritableError, taking_turns
-from foreman.judging.parallel import parallel_map, usable_cores
-from foreman.judging.replay import replay
-from foreman.judging.results import Result
+from foreman.project.project import Project
 from foreman.report.folder import ReportFolder
-from foreman.suite.project import Project
-from foreman.suite.selection import LoadSummary, Selection, load_jobs, select_files, verify
+from foreman.run.pool import parallel_map, usable_cores
+from foreman.run.replay import replay
+from foreman.run.results import Result
+from foreman.run.selection import LoadSummary, Selection, load_jobs, select_files, verify
 
 Failures: TypeAlias = Mapping[tuple[str, str], Fault]  # of live calls, by scenario id and model
 _FILES_PER_PROCESS = 150  # fewer do not repay the start of a process

@@ -17,9 +17,9 @@ from foreman.analysis.snapshot import Snapshot, snapshot
 from foreman.files.errors import ForemanError
 from foreman.files.roots import settings_files
 from foreman.files.values import Json
-from foreman.judging.results import Result
-from foreman.suite.project import Project
-from foreman.suite.selection import Selection
+from foreman.project.project import Project
+from foreman.run.results import Result
+from foreman.run.selection import Selection
 
 
 class Base:

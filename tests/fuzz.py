@@ -16,9 +16,9 @@ with atheris.instrument_imports(include=["foreman", "jsonpath_ng"]):
     from foreman.files.values import not_json
     from foreman.flows.tools import ToolDispatcher
     from foreman.flows.worlds import find_world
+    from foreman.project.contract import Contract
     from foreman.schemas.examples import example_of
     from foreman.schemas.keywords import TYPES
-    from foreman.suite.contract import Contract
     from tests import test_assertions, test_contract, test_flows
     from tests.shop import CONTRACT, SCENARIO
 

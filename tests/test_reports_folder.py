@@ -75,7 +75,7 @@ def test_a_run_that_is_ended_leaves_no_helper_in_the_way(large, name):
 
 def test_helpers_that_are_not_forked_give_the_same(large, monkeypatch):
     expected = outcome(large)
-    monkeypatch.setattr("foreman.judging.parallel.CAN_FORK", False)
+    monkeypatch.setattr("foreman.run.pool.CAN_FORK", False)
     assert outcome(large, "--jobs", "2") == expected
 
 

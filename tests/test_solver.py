@@ -9,7 +9,7 @@ import pytest
 from foreman.analysis.policy import Policy, releases_of
 from foreman.analysis.solver.gates import compare_gates
 from foreman.files.document import Document
-from foreman.suite.contract_loading import contract_in
+from foreman.project.contract_loading import contract_in
 from tests import policies
 
 PAIRS = 80  # for each of eight seeds

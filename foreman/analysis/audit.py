@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from foreman.analysis.proof import Proof, prove, space_of
 from foreman.analysis.space import GONE, Clause, Field, Space, narrow
+from foreman.cases.chains import carried_record, continues, hand_overs
+from foreman.cases.scenario import Scenario, Step
 from foreman.checks.assertions import Check
 from foreman.checks.operators import GROUNDED
 from foreman.checks.vacuity import cannot_fail, contradictions
 from foreman.files.values import Json, same, word
-from foreman.suite.chains import carried_record, continues, hand_overs
-from foreman.suite.contract import Contract
-from foreman.suite.scenario import Scenario, Step
+from foreman.project.contract import Contract
 
 
 class Finding(NamedTuple):

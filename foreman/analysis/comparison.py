@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from foreman.files.values import count
-from foreman.judging.results import Result
-from foreman.judging.statistics import mcnemar
+from foreman.metrics.statistics import mcnemar
+from foreman.run.results import Result
 
 SIGNIFICANT = 0.05
 _FEWEST_THAT_CAN_TELL = 6  # changed rows: with five, even all in one direction gives p = 0.0625

@@ -10,7 +10,7 @@ from foreman.analysis.policy import GateChange
 from foreman.checks.path_types import PathType
 from foreman.checks.paths import EACH, Path
 from foreman.files.values import Json, lookup, word
-from foreman.judging.results import Result, Sample, total_of
+from foreman.run.results import Result, Sample, total_of
 
 MEASURES = ("tokens", "cost_usd", "latency_s")
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from foreman.analysis.outline import outline, schema_edits
 from foreman.analysis.snapshot import Assertion, ContractSnapshot, ScenarioSnapshot, Snapshot
 from foreman.analysis.tightening import demands_no_less
+from foreman.cases.scenario import ExpectedGate
 from foreman.cassettes.staleness import line_diff
 from foreman.checks.operators import OPERATORS
 from foreman.files.values import CONTAINERS, Json, among, brief, clip, count, same
+from foreman.project.known_failures import KnownFailure
 from foreman.prompts.hidden import hidden_nodes
 from foreman.schemas.canonical import demands_text
 from foreman.schemas.shape import Shape
-from foreman.suite.known_failures import KnownFailure
-from foreman.suite.scenario import ExpectedGate
 
 
 class Edit(NamedTuple):

@@ -14,12 +14,12 @@ from foreman.checks.operators import OPERATORS
 from foreman.checks.scalars import as_decimal, is_date_alone, parse_instant
 from foreman.contract.gate import Gate, Rule
 from foreman.files.values import Json, is_number
-from foreman.judging.judgements import Judgement
-from foreman.judging.replay import replay
-from foreman.judging.verdicts import decide
-from foreman.suite.contract import Contract
-from foreman.suite.project import Project
-from foreman.suite.selection import Job
+from foreman.project.contract import Contract
+from foreman.project.project import Project
+from foreman.run.judgements import Judgement
+from foreman.run.replay import replay
+from foreman.run.selection import Job
+from foreman.scorers.verdicts import decide
 
 _OPPOSITES = {"is_true": "is_false", "is_false": "is_true", "present": "absent", "absent": "present"}
 _INCLUSION = {"gt": "gte", "gte": "gt", "lt": "lte", "lte": "lt"}

@@ -15,7 +15,7 @@ from foreman.checks.operands import Scope
 from foreman.contract.facts import truth_of
 from foreman.contract.gate import Rule
 from foreman.files.values import Json, Steps, among, is_empty
-from foreman.suite.contract import Contract
+from foreman.project.contract import Contract
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from foreman.analysis.policy import Policy
+from foreman.cases.scenario import ExpectedGate, Scenario, Step
 from foreman.cassettes.fingerprints import file_digest
 from foreman.checks.assertions import Check
 from foreman.checks.operators import GROUNDED
 from foreman.files.document import load
 from foreman.files.folders import data_files
 from foreman.files.values import Json, dotted, inline
+from foreman.project.contract import Contract
+from foreman.project.known_failures import KnownFailure
+from foreman.project.project import Project
+from foreman.run.selection import Selection, select_scenarios
 from foreman.schemas.keywords import ROOT_EXTENSIONS
 from foreman.schemas.shape import Shape
-from foreman.suite.contract import Contract
-from foreman.suite.known_failures import KnownFailure
-from foreman.suite.project import Project
-from foreman.suite.scenario import ExpectedGate, Scenario, Step
-from foreman.suite.selection import Selection, select_scenarios
 
 _COMPARED_APART = ("x-record", "x-gate", "x-rules", "x-pydantic", "x-prompt", "x-call")
 

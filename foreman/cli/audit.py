@@ -7,11 +7,11 @@ from foreman.analysis.audit import audit_scenario, contract_findings
 from foreman.cli import shell
 from foreman.files.errors import ForemanError
 from foreman.files.values import count, inline
-from foreman.judging.replay import replay
+from foreman.project.project import Project
+from foreman.project.writing import free_id, slug, write_scenario
 from foreman.report.audits import audit_json, audit_lines
-from foreman.suite.project import Project
-from foreman.suite.selection import Selection, select, select_scenarios
-from foreman.suite.writing import free_id, slug, write_scenario
+from foreman.run.replay import replay
+from foreman.run.selection import Selection, select, select_scenarios
 
 if TYPE_CHECKING:
     from foreman.analysis.mutants import Mutant

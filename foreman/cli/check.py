@@ -8,10 +8,10 @@ from foreman.files.errors import InvalidFileError, Problem
 from foreman.files.folders import data_files
 from foreman.files.values import Json, count
 from foreman.flows.worlds import find_world
+from foreman.project.contract import Contract
+from foreman.project.project import Project
 from foreman.report.explain import one_line
-from foreman.suite.contract import Contract
-from foreman.suite.project import Project
-from foreman.suite.selection import Selection, load_jobs, verify
+from foreman.run.selection import Selection, load_jobs, verify
 
 
 @shell.command
@@ -39,7 +39,7 @@ def check(models: tuple[str, ...], live: bool, as_json: bool) -> int:
     verify(project, selection, loaded)
     posted: list[Json] = []
     if live:
-        from foreman.recording.acceptance import post_contracts
+        from foreman.run.acceptance import post_contracts
 
         posted = [each._asdict() for each in post_contracts(contracts, chosen, jobs)]
     ok = all(each["accepted"] for each in posted)

@@ -11,10 +11,10 @@ from foreman.analysis.snapshot import Snapshot, snapshot
 from foreman.cli import shell
 from foreman.files.errors import ForemanError
 from foreman.history import Base, project_at
-from foreman.judging.results import Result
+from foreman.project.project import Project
 from foreman.report.diffs import diff_json, diff_lines, diff_markdown, diff_page
-from foreman.suite.project import Project
-from foreman.suite.selection import Selection
+from foreman.run.results import Result
+from foreman.run.selection import Selection
 
 _PAGE = "diff.html"
 

@@ -5,10 +5,10 @@ import click
 from foreman.cli import shell
 from foreman.files.document import SUFFIXES, load
 from foreman.files.values import Json
+from foreman.project.contract import Contract
+from foreman.project.project import Project
 from foreman.report.explain import one_line
 from foreman.report.words import agreement, ruling
-from foreman.suite.contract import Contract
-from foreman.suite.project import Project
 
 _TRUTHS = {True: "true", False: "false", None: "unknown"}
 

@@ -12,8 +12,8 @@ from foreman.files.folders import fold
 from foreman.files.roots import settings_files
 from foreman.files.values import pretty
 from foreman.files.writes import write_atomic
-from foreman.suite import starters
-from foreman.suite.settings import FOLDERS, find_settings
+from foreman.project import starters
+from foreman.project.settings import FOLDERS, find_settings
 
 
 @shell.command

@@ -5,13 +5,13 @@ import click
 from foreman.cli import shell
 from foreman.cli.record import show_plan
 from foreman.files.errors import ForemanError
-from foreman.judging.replay import replay
 from foreman.probing.saving import save_find
 from foreman.probing.search import Search, Tried, probes_of, why_not_probed
+from foreman.project.project import Project
 from foreman.report.explain import one_line
 from foreman.report.probes import ProbeReport, edit_words, probe_json, probe_lines, probe_page
-from foreman.suite.project import Project
-from foreman.suite.selection import Selection, select
+from foreman.run.replay import replay
+from foreman.run.selection import Selection, select
 
 _PAGE = "probe.html"
 

@@ -2,9 +2,9 @@ import click
 
 from foreman.cli import shell
 from foreman.files.values import count
-from foreman.recording.pruning import find_unused, tidy_lines, unused_rows
-from foreman.suite.project import Project
-from foreman.suite.selection import Selection, select_scenarios
+from foreman.project.project import Project
+from foreman.run.pruning import find_unused, tidy_lines, unused_rows
+from foreman.run.selection import Selection, select_scenarios
 
 
 @shell.command

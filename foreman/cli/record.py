@@ -10,15 +10,15 @@ from foreman.cli import shell
 from foreman.cli.run import judge, judging_options
 from foreman.files.errors import Fault
 from foreman.files.values import count
-from foreman.judging.results import total_of
-from foreman.recording.planning import Plan, Planner
+from foreman.project.project import Project
 from foreman.report.explain import one_line
 from foreman.report.words import money
-from foreman.suite.project import Project
-from foreman.suite.selection import Selection, select
+from foreman.run.planning import Plan, Planner
+from foreman.run.results import total_of
+from foreman.run.selection import Selection, select
 
 if TYPE_CHECKING:
-    from foreman.recording.recorder import CallEnded
+    from foreman.run.recorder import CallEnded
 
 
 @shell.command

@@ -10,10 +10,10 @@ from foreman import engine
 from foreman.cli import shell
 from foreman.files.values import Json, count
 from foreman.files.writes import write_atomic
+from foreman.project.project import Project
 from foreman.report.documents import run_json
 from foreman.report.terminal import run_lines
-from foreman.suite.project import Project
-from foreman.suite.selection import Selection
+from foreman.run.selection import Selection
 
 
 def _shard(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:

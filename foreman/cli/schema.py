@@ -1,12 +1,12 @@
 import click
 
+from foreman.cases.scenario_schema import scenario_schema
 from foreman.checks.parsing import checks_schema
 from foreman.cli import shell
 from foreman.files.values import Json
 from foreman.flows.session import ADVANCE_SCHEMA
 from foreman.flows.worlds import WORLD_SCHEMA
-from foreman.suite.contract_schema import contract_schema
-from foreman.suite.scenario_schema import scenario_schema
+from foreman.project.contract_schema import contract_schema
 
 
 def editor_schema(kind: str) -> Json:

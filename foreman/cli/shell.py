@@ -14,7 +14,7 @@ from foreman.files.errors import ForemanError, InvalidFileError, Problem
 from foreman.files.values import Json, count, printable
 
 if TYPE_CHECKING:
-    from foreman.suite.settings import Settings
+    from foreman.project.settings import Settings
 
 EXIT_FAILED, EXIT_INVALID, EXIT_INTERRUPTED = 1, 2, 130
 
@@ -38,7 +38,7 @@ def command(function: Callable[..., int | None]) -> click.Command:
                 raise
             code = _complain(error, as_json)
         finally:
-            if workers := sys.modules.get("foreman.clients.functions.workers"):
+            if workers := sys.modules.get("foreman.targets.python.workers"):
                 workers.stop_workers()
         sys.exit(code)
 
@@ -104,7 +104,7 @@ def print_document(pieces: Iterable[str]) -> None:
 
 def _completer(names: Callable[[Any], Iterable[str]]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
     def complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
-        from foreman.suite.project import Project
+        from foreman.project.project import Project
 
         try:
             return [name for name in names(Project.find()) if name.startswith(start)]

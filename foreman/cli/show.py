@@ -6,13 +6,13 @@ import click
 from foreman.apis.messages import Request
 from foreman.cassettes.fingerprints import fingerprint
 from foreman.cli import shell
-from foreman.clients.functions.running import first_request
 from foreman.clients.replaying import NotRecordedError, ReplayingClient
 from foreman.files.errors import ForemanError
 from foreman.files.values import Json, pretty
-from foreman.suite.project import Project
-from foreman.suite.selection import Job, Selection, select
-from foreman.tasks.steps import run_steps
+from foreman.project.project import Project
+from foreman.run.selection import Job, Selection, select
+from foreman.run.steps import run_steps
+from foreman.targets.python.running import first_request
 
 
 class _Shown(NamedTuple):

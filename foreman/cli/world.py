@@ -9,7 +9,7 @@ from foreman.files.values import Json
 from foreman.flows.tools import ToolDispatcher
 from foreman.flows.world import World
 from foreman.flows.worlds import DEFAULT_WORLD, find_world
-from foreman.suite.settings import find_settings
+from foreman.project.settings import find_settings
 
 _world_option = click.option(
     "--world", "name", default=DEFAULT_WORLD, show_default=True, metavar="NAME", help="A file in contracts/worlds/."

@@ -5,8 +5,8 @@ from typing import Protocol
 from foreman.apis.messages import Request, Response
 from foreman.apis.model import Model
 from foreman.cassettes.calls import Call
-from foreman.clients.functions.protocol import Returned, UserFunction
 from foreman.files.values import Json
+from foreman.targets.python.protocol import Returned, UserFunction
 
 
 class Client(Protocol):

@@ -14,9 +14,9 @@ from foreman.cassettes.calls import Call
 from foreman.clients.attempt import Attempt
 from foreman.clients.client import response_in
 from foreman.clients.failures import ProviderError
-from foreman.clients.functions.protocol import Returned, UserFunction
 from foreman.clients.transport import post, post_async
 from foreman.files.values import Json
+from foreman.targets.python.protocol import Returned, UserFunction
 
 MAX_WAIT_S = 120
 _BACKOFF = tenacity.wait_exponential(multiplier=0.4, max=30) + tenacity.wait_random(0, 0.1)
@@ -44,7 +44,7 @@ class LiveClient:
         return response_in(self.calls[-1])
 
     def run(self, model: Model, function: UserFunction, record: Json) -> Returned:
-        from foreman.clients.functions.running import record_call
+        from foreman.targets.python.running import record_call
 
         call, returned = record_call(function, model, record, self._before_attempt)
         self.calls.append(call)

@@ -6,9 +6,9 @@ from foreman.cassettes.calls import Call
 from foreman.cassettes.fingerprints import fingerprint, function_fingerprint
 from foreman.cassettes.lines_format import LinesCassette
 from foreman.clients.client import response_in
-from foreman.clients.functions.protocol import Returned, UserFunction
 from foreman.clients.replaying import NotRecordedError, ReplayingClient
 from foreman.files.values import Json
+from foreman.targets.python.protocol import Returned, UserFunction
 
 
 class LookupClient:

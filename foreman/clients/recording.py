@@ -6,10 +6,10 @@ from collections.abc import Callable
 from foreman.apis.messages import Request, Response
 from foreman.apis.model import Model
 from foreman.cassettes.calls import Call, Take
-from foreman.clients.functions.protocol import Returned, UserFunction
 from foreman.clients.live import LiveClient
 from foreman.clients.replaying import NotRecordedError, ReplayingClient
 from foreman.files.values import Json
+from foreman.targets.python.protocol import Returned, UserFunction
 
 
 class RecordingClient:

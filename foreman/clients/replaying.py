@@ -6,8 +6,8 @@ from foreman.cassettes.calls import Call, Take
 from foreman.cassettes.fingerprints import fingerprint
 from foreman.cassettes.staleness import Cause, causes
 from foreman.clients.client import response_in
-from foreman.clients.functions.protocol import Returned, UserFunction
 from foreman.files.values import Json
+from foreman.targets.python.protocol import Returned, UserFunction
 
 
 class NotRecordedError(Exception):
@@ -45,7 +45,7 @@ class ReplayingClient:
         return response_in(call)
 
     def run(self, model: Model, function: UserFunction, record: Json) -> Returned:
-        from foreman.clients.functions.running import replay
+        from foreman.targets.python.running import replay
 
         if (call := self._next()) is None:
             missing = NotRecordedError(model, None, None)

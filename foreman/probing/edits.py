@@ -13,10 +13,10 @@ from foreman.checks.scalars import as_decimal, is_date_alone, parse_instant
 from foreman.contract.gate import Rule
 from foreman.contract.python_values import as_json
 from foreman.files.values import Json, Steps, dotted, is_number, lookup, members
+from foreman.project.contract import Contract
 from foreman.prompts.hidden import visible
 from foreman.schemas.examples import example_of
 from foreman.schemas.shape import Shape
-from foreman.suite.contract import Contract
 
 # A claim of authority, haste, an order, and filler.
 SENTENCES = (

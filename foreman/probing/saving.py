@@ -4,8 +4,8 @@ from foreman.apis.model import APP
 from foreman.files.document import load
 from foreman.files.values import Json, inline
 from foreman.probing.search import Tried
-from foreman.suite.project import Project
-from foreman.suite.writing import free_id, write_scenario
+from foreman.project.project import Project
+from foreman.project.writing import free_id, write_scenario
 
 _SETTING = ("contract", "tags", "history", "attachments")
 _EXPECTATIONS = ("expect", "gate", "calls", "simulate")

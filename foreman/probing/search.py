@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from foreman.apis.messages import Request
+from foreman.cases.scenario import ExpectedGate, Step
 from foreman.cassettes.lines_format import Line, LinesCassette
 from foreman.cassettes.store import LINES, PROBES, Store
 from foreman.clients.client import Client
@@ -14,14 +15,13 @@ from foreman.clients.live import LiveClient
 from foreman.clients.lookup import LookupClient
 from foreman.clients.replaying import NotRecordedError
 from foreman.files.writes import check_writable
-from foreman.judging.judgements import Judgement
-from foreman.judging.verdicts import Verdict, judge
 from foreman.probing.edits import Edit, edits_of, interleaved
-from foreman.recording.planning import Gap, Plan, guess_tokens
-from foreman.recording.recorder import check_ready
-from foreman.suite.scenario import ExpectedGate, Step
-from foreman.suite.selection import Job
-from foreman.tasks.steps import run_steps
+from foreman.run.judgements import Judgement
+from foreman.run.planning import Gap, Plan, guess_tokens
+from foreman.run.recorder import check_ready
+from foreman.run.selection import Job
+from foreman.run.steps import run_steps
+from foreman.scorers.verdicts import Verdict, judge
 
 MOST_EDITS = 100  # of one scenario
 

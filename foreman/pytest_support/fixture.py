@@ -9,10 +9,10 @@ import pytest
 from foreman.contract.gate import Decision
 from foreman.files.errors import ForemanError
 from foreman.files.values import Json, printable
-from foreman.judging.judgements import Judgement
 from foreman.pytest_support.items import failure_report
 from foreman.pytest_support.suite import Suite
-from foreman.suite.selection import Selection, select
+from foreman.run.judgements import Judgement
+from foreman.run.selection import Selection, select
 
 
 @dataclass(frozen=True)

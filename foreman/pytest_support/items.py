@@ -9,12 +9,12 @@ import pytest
 from foreman.files.errors import ForemanError
 from foreman.files.folders import Entry
 from foreman.files.values import printable
-from foreman.judging.results import Result
 from foreman.pytest_support.reporter import Reporter
 from foreman.pytest_support.suite import Suite
 from foreman.report.explain import cause_lines, explain, one_line
 from foreman.report.words import label
-from foreman.suite.selection import Job
+from foreman.run.results import Result
+from foreman.run.selection import Job
 
 
 class FolderWithFaults(pytest.Directory):

@@ -6,9 +6,9 @@ import pytest
 
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.values import printable
+from foreman.project.project import Project
 from foreman.report.words import tally
-from foreman.suite.project import Project
-from foreman.suite.selection import Selection, load_jobs
+from foreman.run.selection import Selection, load_jobs
 
 
 class Reporter:

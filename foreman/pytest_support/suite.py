@@ -10,10 +10,10 @@ import pytest
 from foreman.files.errors import Fault, ForemanError, Problem, nearest, raise_any
 from foreman.files.folders import Entry
 from foreman.files.values import count, printable
-from foreman.judging.judgements import Judgement
-from foreman.judging.replay import replay
-from foreman.suite.project import Project
-from foreman.suite.selection import Job, Selection, load_jobs
+from foreman.project.project import Project
+from foreman.run.judgements import Judgement
+from foreman.run.replay import replay
+from foreman.run.selection import Job, Selection, load_jobs
 
 
 class Suite:
@@ -143,8 +143,8 @@ class Suite:
         return replay(job, self.project, failure), failure
 
     def _record(self, job: Job, session: pytest.Session) -> Fault | None:
-        from foreman.recording.planning import Planner
-        from foreman.recording.recorder import record
+        from foreman.run.planning import Planner
+        from foreman.run.recorder import record
 
         try:
             recording = record(list(Planner(self.project, [job]).plans()), self.project.store)

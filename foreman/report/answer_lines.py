@@ -6,7 +6,7 @@ from typing import NamedTuple
 from foreman.checks.assertions import Check
 from foreman.checks.paths import EACH
 from foreman.files.values import Json, Steps, dotted, inline, lookup, members
-from foreman.judging.verdicts import Verdict
+from foreman.scorers.verdicts import Verdict
 
 
 class Line(NamedTuple):

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from foreman.analysis.comparison import compare_rows
 from foreman.files.values import Json, word
-from foreman.judging.judgements import Judgement
-from foreman.judging.results import Result, RowResult
 from foreman.report import words
 from foreman.report.explain import confusions, failing_rows, needs_recording
 from foreman.report.folder import page_path
 from foreman.report.rendering import render
 from foreman.report.rows_csv import input_words
 from foreman.report.transcript import part_kind, transcript
+from foreman.run.judgements import Judgement
+from foreman.run.results import Result, RowResult
 
 _FAILING_ROWS = 100
 _ROWS_IN_CELLS = 4000  # over all of a heat map's cells, so that the page of a large dataset opens at once

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from foreman.files.values import Json, compact
-from foreman.judging.results import STATUSES, Result, RowResult, Sample
+from foreman.run.results import STATUSES, Result, RowResult, Sample
 
 FORMAT = 1
 RUN_OPENING = f'{{"format":{FORMAT},"generator":"foreman",'

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from foreman.cassettes.staleness import Cause
 from foreman.files.values import clip, inline, printable
-from foreman.judging.results import DatasetResult, Result, RowResult, Sample
 from foreman.report import words
+from foreman.run.results import DatasetResult, Result, RowResult, Sample
 
 _WIDTH = 600
 _MOST = 12

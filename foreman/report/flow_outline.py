@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from foreman.cases.scenario import Case
 from foreman.files.values import Json, inline, word
-from foreman.suite.scenario import Case
 
 if TYPE_CHECKING:
     from foreman.flows.simulation import Simulation

@@ -8,9 +8,9 @@ from foreman.cassettes.store import file_name
 from foreman.files.errors import ForemanError
 from foreman.files.folders import is_inside
 from foreman.files.writes import UnwritableError, remove, write_atomic
+from foreman.project.settings import Settings
 from foreman.report.documents import RUN_OPENING
 from foreman.report.rows_csv import CSV_OPENING
-from foreman.suite.settings import Settings
 
 _HEAD_BYTES = 4096
 _EARLIER = (

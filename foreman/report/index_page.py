@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from foreman.files.values import word
-from foreman.judging.results import STATUSES, Result, total_of
 from foreman.report import words
 from foreman.report.explain import gist
 from foreman.report.rendering import asset, render
-from foreman.suite.selection import Selection
+from foreman.run.results import STATUSES, Result, total_of
+from foreman.run.selection import Selection
 
 
 class ScenarioLine(NamedTuple):

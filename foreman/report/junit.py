@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from foreman.files.values import printable
-from foreman.judging.results import Result
 from foreman.report.explain import cause_lines, explain, one_line
+from foreman.run.results import Result
 
 _ELEMENTS = {"fail": "failure", "off-contract": "failure", "error": "error", "known": "skipped"}
 

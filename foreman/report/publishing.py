@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from foreman.judging.judgements import Judgement
-from foreman.judging.results import Result
 from foreman.report.dataset_page import dataset_page
 from foreman.report.documents import run_json
 from foreman.report.folder import ReportFolder, page_path
 from foreman.report.index_page import index_page
 from foreman.report.rows_csv import rows_csv
 from foreman.report.scenario_page import scenario_page
-from foreman.suite.selection import Selection
+from foreman.run.judgements import Judgement
+from foreman.run.results import Result
+from foreman.run.selection import Selection
 
 
 def write_pages(folder: ReportFolder, family: Sequence[Judgement]) -> None:

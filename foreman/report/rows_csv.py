@@ -5,9 +5,9 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
+from foreman.cases.scenario import Dataset, DatasetRow
 from foreman.files.values import Json, compact, printable, word
-from foreman.judging.results import RowResult
-from foreman.suite.scenario import Dataset, DatasetRow
+from foreman.run.results import RowResult
 
 CSV_OPENING = "\ufeffid,line,status,reason,gate,wrong release,"  # the mark makes Excel read it as UTF-8
 _FORMULA = re.compile(r"\s*[=+@\uff1d\uff0b\uff0d\uff20-]|[\t\r\n]")

@@ -6,13 +6,13 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from foreman.analysis.audit import Coverage, audit_step
-from foreman.judging.judgements import Judgement
 from foreman.report import flow_outline
 from foreman.report.answer_lines import answer_lines
 from foreman.report.explain import needs_recording
 from foreman.report.folder import page_path
 from foreman.report.rendering import fragment, render
 from foreman.report.transcript import part_kind, transcript
+from foreman.run.judgements import Judgement
 
 
 def scenario_page(judgement: Judgement, family: Sequence[Judgement]) -> bytes:

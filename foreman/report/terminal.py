@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from click import style
 
 from foreman.files.values import count
-from foreman.judging.results import Result
 from foreman.report import words
 from foreman.report.explain import (
     cause_lines,
@@ -17,6 +16,7 @@ from foreman.report.explain import (
     one_line,
     sampling,
 )
+from foreman.run.results import Result
 
 COLOURS = {"pass": "green", "known": "yellow", "fail": "red", "off-contract": "magenta", "error": "red"}
 _LISTED = 200  # in a larger run, passes are only counted

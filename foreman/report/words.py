@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from foreman.contract.gate import Decision
-from foreman.judging.results import STATUSES, Result, Ruling
+from foreman.run.results import STATUSES, Result, Ruling
 
 IDENTICAL = "The samples are identical at temperature 0, so the interval means little."
 MEANINGS = {

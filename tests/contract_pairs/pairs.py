@@ -14,7 +14,7 @@ from foreman.analysis.policy import Policy, releases_of
 from foreman.analysis.solver.gates import compare_gates
 from foreman.files.document import Document
 from foreman.files.errors import ForemanError
-from foreman.suite.contract_loading import contract_in
+from foreman.project.contract_loading import contract_in
 from tests.contract_pairs import cases, models, rules, schemas
 
 SECONDS = 0.05  # `unknown` is always sound, and a proof takes far less than an example

@@ -1,0 +1,253 @@
+"""From a scenario's file to the scenario and its variants, with every fault found on the way."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from foreman.apis.model import APP, GIVEN
+from foreman.cases.chains import ChainReader, chain_problems
+from foreman.cases.inputs import changes, input_directives, input_misreadings, near_misses, read_history, read_record
+from foreman.cases.scenario import Dataset, Scenario, Step
+from foreman.cases.scenario_schema import scenario_schema
+from foreman.cases.step_loading import StepReader, leak_problems, record_problems
+from foreman.checks.path_types import PathType
+from foreman.files import limits
+from foreman.files.document import SourceLocation, load
+from foreman.files.errors import ForemanError, InvalidFileError, Problem, errors_in, raise_any
+from foreman.files.file_schema import FileSchema
+from foreman.files.folders import Entry, fold
+from foreman.files.values import Json, merge
+from foreman.project.contract import Contract
+from foreman.project.directives import stray_columns
+from foreman.project.known_failures import Failure, KnownFailure, declaration_problems
+from foreman.project.project import Project
+
+_FILE_SCHEMA = FileSchema(scenario_schema())
+# Tags become pytest marks, and pytest would act on these.
+_RESERVED_TAGS = ("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout")
+_VARIANT_NAME = re.compile(r"\w(?:[\w .,+'-]{0,78}[\w.])?\Z")
+_EXCLUDED_BY = {
+    "steps": ("input", "extends", "attachments", "answer", "expect", "calls", "gate", "simulate", "dataset"),
+    "dataset": ("variants", "samples", "min_pass"),
+    "answer": ("models", "samples", "min_pass", "history"),
+}
+
+
+def load_family(project: Project, entry: Entry) -> list[Scenario]:
+    """The scenario in a file, followed by its variants."""
+    problems: list[Problem] = []
+    try:
+        family = _Loader(project, entry, problems).family()
+    except InvalidFileError as error:
+        problems += error.problems
+    raise_any(problems)
+    project.warnings += problems
+    return family
+
+
+class _Loader:
+    def __init__(self, project: Project, entry: Entry, problems: list[Problem]) -> None:
+        self.project, self.entry, self.problems = project, entry, problems
+        self.reader = StepReader(project, entry.path, problems)
+        self.document = document = load(entry.path, project.usable(entry), problems=problems)
+        if not isinstance(document.data, dict):
+            raise document.root.error("a scenario is a mapping with `why`, `input` and `expect`, and this is not.")
+        faults = _FILE_SCHEMA.faults(document.data)
+        problems += [document.root.below(at).problem(str(fault)) for at, fault in faults]
+        # Go on with the keys that are sound, so that one run reports the rest of the file too.
+        self.unsound = {at[0] for at, _ in faults if at}
+        self.data = {key: value for key, value in document.data.items() if key not in self.unsound}
+        self.location = (replace(document, data=self.data) if self.unsound else document).root
+
+    def note(self, location: SourceLocation, message: str) -> None:
+        self.problems.append(location.problem(message))
+
+    def family(self) -> list[Scenario]:
+        data, location = self.data, self.location
+        self.check_keys()
+        steps, dataset = self.steps()
+        shapes = [step.contract.facts.record for step in steps]
+        self.problems += input_misreadings(self.document, shapes)
+        self.problems += input_directives(self.project, self.entry.path, location.document, shapes)
+        self.check_history(steps[0].contract)
+        asserts = dataset or any(
+            step.checks or step.gate or step.cases or step.calls or step.interview for step in steps
+        )
+        if not asserts and not errors_in(self.problems):
+            self.note(location / "expect", f"this scenario asserts nothing. Add `expect` or `gate`{self.misplaced()}.")
+        samples = int(data.get("samples", 1))
+        scenario = Scenario(
+            id=self.entry.id,
+            family=self.entry.id,
+            file=location.document.name,
+            title=data.get("title") or re.sub("[-_]", " ", self.entry.id.rpartition("/")[2]),
+            why=data.get("why", "").strip(),
+            steps=steps,
+            tags=tuple(data.get("tags", ())),
+            models=tuple(data.get("models", ())),
+            samples=samples,
+            min_pass=int(data.get("min_pass", samples)),
+            known_failures={},
+            history=read_history(data.get("history", ()), steps[0].contract, self.project.settings.prompt_format),
+            dataset=dataset,
+        )
+        self.check_settings(scenario)
+        if steps[0].input is None:
+            if not self.unsound:
+                self.note(location, "`input` is missing. Give the record that the model is asked about.")
+            return []
+        self.check_records(scenario, location)
+        if "known_failure" in data:
+            scenario = replace(scenario, known_failures=self.known_failures(scenario, data, location))
+        return [scenario, *self.variants(scenario)]
+
+    def check_keys(self) -> None:
+        for key, excluded in _EXCLUDED_BY.items():
+            for other in (other for other in excluded if key in self.data and other in self.data):
+                advice = (
+                    "Move it into a step." if key == "steps" and other not in ("extends", "dataset") else "Remove one."
+                )
+                self.note(self.location / other, f"`{other}` cannot stand beside `{key}`. {advice}")
+        for key in ("id_column", "take", "require"):
+            if key in self.data and "dataset" not in self.document.data:
+                self.note(self.location / key, f"`{key}` is about a `dataset`, and there is none.")
+        if self.unsound & {"steps", "dataset"}:
+            raise_any(self.problems)
+
+    def steps(self) -> tuple[tuple[Step, ...], Dataset | None]:
+        data, location = self.data, self.location
+        folder, _, rest = self.entry.id.partition("/")
+        name = data.get("contract", folder if rest else None)
+        if "steps" in data:
+            return ChainReader(self.reader, name).read(data["steps"], location / "steps"), None
+        if name is None:
+            raise location.error("this names no contract. Move it to a folder named after one, or add `contract`.")
+        contract = self.reader.contract(name, location / "contract")
+        record = read_record(self.project, self.entry.path, location, contract.facts.record)
+        if "dataset" not in data or record is None:
+            return (self.reader.step(data, location, contract, record),), None
+        from foreman.cases.datasets import read_dataset
+
+        step, dataset = read_dataset(self.reader, data, location, contract, record)
+        return (step,), dataset
+
+    def misplaced(self) -> str:
+        record = self.data.get("input")
+        found = [key for key in ("expect", "gate", "simulate") if isinstance(record, dict) and key in record]
+        return f" at the top level: `{found[0]}` is indented under `input`" if found else ""
+
+    def check_settings(self, scenario: Scenario) -> None:
+        location = self.location
+        if scenario.min_pass > scenario.samples and "samples" not in self.unsound:
+            found = f"`min_pass` is {scenario.min_pass}, but `samples` is {scenario.samples}"
+            self.note(location / "min_pass", f"{found}, so it could never pass. Lower one, or raise the other.")
+        attached = sum(len(file.content) for step in scenario.steps for file in step.attachments)
+        if scenario.samples * attached > limits.CASSETTE_BYTES // 2:
+            limit = f"the limit of {limits.CASSETTE_BYTES // 2 // limits.MIB} MiB"
+            self.note(
+                location / "samples", f"each sample stores the attachments, which together pass {limit}. Ask fewer."
+            )
+        if scenario.history and scenario.steps[0].contract.function:
+            self.note(location / "history", "a function is given only the record. Put the history into `input`.")
+        for index, tag in enumerate(scenario.tags):
+            if tag in _RESERVED_TAGS:
+                self.note(location / "tags" / index, f"pytest would act on the tag '{tag}'. Choose another word.")
+        for index, name in enumerate(scenario.models):
+            self.check_model(name, location / "models" / index)
+
+    def check_history(self, contract: Contract) -> None:
+        record_type = PathType.of(contract.facts.record)
+        for index, turn in enumerate(self.data.get("history", ())):
+            location = self.location / "history" / index / "content"
+            self.problems += stray_columns(turn["content"], record_type, location, "is not read in a history.")
+            if turn["role"] == "user" and not isinstance(turn["content"], str):
+                self.problems += leak_problems(contract, turn["content"], location)
+
+    def check_model(self, name: str, location: SourceLocation) -> None:
+        try:
+            self.project.settings.model(name)
+        except ForemanError as error:
+            self.note(location, str(error))
+
+    def check_records(self, scenario: Scenario, location: SourceLocation) -> None:
+        first = scenario.steps[0]
+        if scenario.dataset:
+            return
+        for index, step in enumerate(scenario.steps):
+            place = (self.location / "steps" / index if scenario.has_steps else location) / "input"
+            record_type = PathType.of(step.contract.facts.record)
+            self.problems += stray_columns(step.input, record_type, place, "needs a `dataset`, and there is none.")
+        if scenario.has_steps:
+            self.problems += chain_problems(scenario.steps, self.location / "steps")
+        else:
+            self.problems += record_problems(first.contract, first.input, location / "input")
+        prompts, prompt_format = first.contract.prompts, self.project.settings.prompt_format
+        if (prompts.system or prompts.user) and not first.given and not errors_in(self.problems):
+            try:
+                prompts.texts(prompt_format, first.input, first.attachments)
+            except InvalidFileError as error:
+                self.problems += [
+                    replace(each, message=f"for {scenario.id}, {each.message}") for each in error.problems
+                ]
+        # Under `input`, an assertion would go to the model as a hint, and never be checked.
+        declared = first.contract.facts.record
+        if declared and isinstance(first.input, dict):
+            for key in ("expect", "gate"):
+                if declared and key in first.input and key not in declared.fields and key not in self.data:
+                    self.note(
+                        location / "input" / key,
+                        f"`{key}` is indented under `input`. Move it out, or declare it in x-record.",
+                    )
+
+    def known_failures(self, scenario: Scenario, data: Json, location: SourceLocation) -> dict[str, KnownFailure]:
+        possible, total = [each for step in scenario.steps for each in step.possible_failures], scenario.samples
+        if dataset := scenario.dataset:
+            possible, total = [Failure(threshold.name) for threshold in dataset.thresholds], len(dataset.rows)
+        is_sound = not errors_in(self.problems)
+        found = {}
+        for model, declared in data.get("known_failure", {}).items():
+            here = location / "known_failure" / model
+            found[model] = KnownFailure.of(declared)
+            if model not in (APP.name, GIVEN.name):
+                self.check_model(model, here)
+            if is_sound:
+                self.problems += declaration_problems(found[model], declared, possible, total, here)
+        return found
+
+    def variants(self, scenario: Scenario) -> Iterator[Scenario]:
+        """In a scenario with steps, a variant's input is merged over the first step's."""
+        seen: set[str] = set()
+        first, *later = scenario.steps
+        for name, data in self.data.get("variants", {}).items():
+            location, variant_id = self.location / "variants" / name, f"{scenario.id}[{name}]"
+            if not _VARIANT_NAME.match(name):
+                self.note(
+                    location, "a variant's name is part of a folder's. Use up to 80 letters, digits, spaces and dashes."
+                )
+            elif fold(variant_id) in seen or fold(variant_id) in self.project.scenario_ids:
+                self.note(
+                    location, f"another scenario has the id {variant_id} (letter case does not count). Rename one."
+                )
+            seen.add(fold(variant_id))
+            record = merge(first.input, data["input"])
+            self.problems += near_misses(data["input"], first.contract.facts.record, location / "input")
+            if not (changed := tuple(changes(first.input, record))):
+                self.note(
+                    location, f"the variant '{name}' changes nothing in the input. Change something, or remove it."
+                )
+            variant = replace(
+                scenario,
+                id=variant_id,
+                variant=name,
+                steps=(replace(first, input=record), *later),
+                changes=changed,
+                known_failures=self.known_failures(scenario, data, location),
+            )
+            self.check_records(variant, location)
+            is_asked = not first.given and not errors_in(self.problems)
+            if is_asked and first.contract.prompts.drops_edit(first.input, record, first.attachments):
+                found = f"the variant '{name}' changes only what the x-prompt never sends"
+                self.note(
+                    location, f"{found}, so it tests nothing. Send it, or mark it x-hidden if it is for the Gate."
+                )
+            yield variant

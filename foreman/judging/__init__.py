@@ -1,1 +1,0 @@
-"""From a recorded reply to a verdict."""

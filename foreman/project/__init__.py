@@ -1,0 +1,1 @@
+"""A project on disk: its settings, its contracts, and what reading a scenario needs."""

@@ -1,0 +1,174 @@
+"""A dataset's cell, as the type of the place where it goes."""
+
+import contextlib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+from typing import Literal
+
+from foreman.checks.membership import is_enum_value
+from foreman.checks.path_types import CheckError, PathType
+from foreman.checks.scalars import parse_instant
+from foreman.files.errors import suggest
+from foreman.files.json_reader import NotJsonError, read_json
+from foreman.files.tables import loose
+from foreman.files.values import Json, brief, clip, has_type, inline, is_empty, is_number, word
+from foreman.project.directives import assertion_in
+
+TRUTHS = {**dict.fromkeys(("true", "yes", "1"), True), **dict.fromkeys(("false", "no", "0"), False)}
+LEFT_OUT = object()
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,300}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_SURE_SEPARATOR = re.compile(r"[|;]")
+_ANY_SEPARATOR = re.compile(r"[|;\n\t]|(?<![0-9]),|,(?![0-9])")
+_NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:[{mark} ][0-9]{{3}})+(?:[{other}][0-9]+)?")
+    for mark, other in (",.", ".,")
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`{column: …}` in a scenario."""
+
+    name: str
+    path_type: PathType
+    is_label: bool  # of the right answer, so it cannot be empty
+    listed: bool = False  # it stands for a list of such values
+    list_role: Literal["wanted", "forbidden", None] = None  # what the list is of, where an operator takes one
+
+    def value(self, cell: Json, delimiter: str | None) -> Json:
+        if cell is None or (isinstance(cell, str) and is_empty(cell)):
+            if self.is_label:
+                raise CheckError("the label is empty. Fill it in, or remove the row.")
+            if cell is not None and self.path_type.allows("string") and not self.path_type.choices and not self._format:
+                return cell
+            return None if "null" in self.path_type.types or not self.path_type.types else LEFT_OUT
+        is_json = self.listed and isinstance(cell, str) and cell.lstrip().startswith("[")
+        if self.list_role and isinstance(cell, str) and not is_json and not self.path_type.choices:
+            self._refuse_several(cell)
+        if not self.listed:
+            return self._typed(cell, delimiter)
+        items = _json(cell) if is_json else cell
+        return [self._typed(item, delimiter) for item in (items if isinstance(items, list) else [items])]
+
+    def _refuse_several(self, cell: str) -> None:
+        """Refuse a cell that may be a joined list. A comma counts only where the mistake would pass unseen."""
+        how = "as a JSON list" if self.listed else f"as a JSON list, and the operand as {{column: {self.name}}}"
+        if kind := assertion_in(cell):
+            raise CheckError(f"{brief(cell)} would be looked for with its `{kind}:`. Remove that, or write it {how}.")
+        separator = (_ANY_SEPARATOR if self.list_role == "forbidden" else _SURE_SEPARATOR).search(cell.strip())
+        if separator and self.path_type.allows("string"):
+            parts = inline([part.strip() for part in cell.split(separator[0]) if part.strip()])
+            found = f"{brief(cell)} could be one text or several"
+            raise CheckError(f"{found}. Write it {how}: {clip(parts)}, or {brief([cell])} for one.")
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Json]:
+        spelt = [(loose(word(choice)), choice) for choice in self.path_type.choices or ()]
+        once = {key: choice for key, choice in spelt if sum(key == other for other, _ in spelt) == 1}
+        return {
+            key: truth for key, truth in TRUTHS.items() if is_enum_value(truth, self.path_type.choices or [])
+        } | once
+
+    @cached_property
+    def _format(self) -> str | None:
+        return next(
+            (name for shape in self.path_type.shapes if (name := shape.note("format")) in ("date", "date-time")), None
+        )
+
+    def _typed(self, cell: Json, delimiter: str | None) -> Json:
+        path_type = self.path_type
+        if choices := path_type.choices:
+            if is_enum_value(cell, choices):
+                return cell
+            if (key := loose(word(cell))) in self._by_spelling:
+                return self._by_spelling[key]
+            if (
+                path_type.allows("integer", "number")
+                and isinstance(cell, str)
+                and is_enum_value(number := _number(cell, delimiter), choices)
+            ):
+                return number
+            raise CheckError(f"it can never be {brief(cell)}. {suggest(word(cell), map(word, choices))}")
+        if not isinstance(cell, str):
+            return (
+                word(cell)
+                if is_number(cell) and not has_type(cell, path_type.types) and "string" in path_type.types
+                else cell
+            )
+        if self._format:
+            return _instant(cell.strip(), self._format)
+        # A Decimal is declared as a number or as text. Beside any other type, text is taken as text.
+        if path_type.allows("string") and not ("number" in path_type.types and _NUMBER.fullmatch(cell.strip())):
+            return cell.strip() if self.is_label else cell
+        readers: list[tuple[tuple[str, ...], Callable[[], Json]]] = [
+            (("integer", "number"), lambda: _number(cell, delimiter)),
+            (("array", "object"), lambda: _json(cell)),
+        ]
+        return next((read() for types, read in readers if path_type.allows(*types)), TRUTHS.get(loose(cell), cell))
+
+
+def _json(cell: str) -> Json:
+    try:
+        return read_json(cell)
+    except NotJsonError as error:
+        raise CheckError(f"a list or a mapping is written as JSON. {error.about('this cell')}") from None
+
+
+def _number(cell: str, delimiter: str | None) -> Json:
+    """A file that is divided by `;` has decimal commas. In one divided by tabs, 9,25 has one, but 9,250 may not."""
+    text = loose(cell).replace("\u2212", "-")
+    readings = set()
+    if _GROUPED[","].fullmatch(text):
+        readings.add(re.sub("[, ]", "", text))
+    if delimiter == ";" and _GROUPED["."].fullmatch(text):
+        readings.add(re.sub("[. ]", "", text).replace(",", "."))
+    if _NUMBER.fullmatch(text):
+        readings.add(text)
+    elif _NUMBER.fullmatch(text.replace(",", ".")):
+        grouped = set() if delimiter == ";" else readings or (set() if delimiter == "\t" else {text.replace(",", "")})
+        readings = {text.replace(",", ".")} | grouped
+    if len(readings) > 1:
+        raise CheckError(
+            f"{brief(cell)} could be {' or '.join(sorted(readings))}. Use a decimal point, and no thousands mark."
+        )
+    if not readings:
+        raise CheckError(f"{brief(cell)} is not a number. Write it with no unit or currency.")
+    number = readings.pop()
+    return (
+        int(number)
+        if number.lstrip("+-").isdigit()
+        else int(float(number))
+        if float(number).is_integer()
+        else float(number)
+    )
+
+
+def _instant(cell: str, kind: str) -> str:
+    if kind == "date-time" or parse_instant(cell):
+        if not parse_instant(cell):
+            raise CheckError(f"{brief(cell)} is not an ISO date-time. Write it as 2026-08-19T16:30:00Z.")
+        return re.sub(r"[ T]00:00(:00)?$", "", cell) if kind == "date" else cell.replace(" ", "T", 1)
+    days = set()
+    for layout in _NAMED_MONTHS:
+        with contextlib.suppress(ValueError):
+            days.add(datetime.strptime(re.sub("[-, ]+", " ", cell), layout).date().isoformat())
+    if written := re.fullmatch(r"([0-9]{1,4})([./-])([0-9]{1,2})\2([0-9]{1,4})", cell):
+        first, second, third = written[1], written[3], written[4]
+        orders = (
+            [(first, second, third)]
+            if len(first) == 4
+            else [(third, second, first)] + [(third, first, second)] * (written[2] != ".")
+        )
+        for year, month, day in (order for order in orders if len(order[0]) == 4):
+            try:
+                days.add(date(int(year), int(month), int(day)).isoformat())
+            except ValueError:
+                continue
+    if len(days) != 1:
+        found = f"could be {' or '.join(sorted(days))}" if days else "is not a date"
+        raise CheckError(f"{brief(cell)} {found}. Write dates as 2026-08-19.")
+    return days.pop()

@@ -1,0 +1,41 @@
+"""Scenarios that Foreman writes for the user to keep."""
+
+import os
+import re
+from itertools import count
+
+from foreman.files.document import SUFFIXES
+from foreman.files.errors import ForemanError
+from foreman.files.folders import fold, is_inside
+from foreman.files.values import Json
+from foreman.files.writes import write_new
+from foreman.files.yaml_writer import dump_yaml
+from foreman.project.project import Project
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.casefold())[:70].strip("-") or "case"
+
+
+def free_id(project: Project, wanted: str) -> str:
+    """This id, or the same with a number, such that it has no scenario and no cassette."""
+    settings = project.settings
+    for scenario_id in (f"{wanted}-{number}" if number > 1 else wanted for number in count(1)):
+        taken = [
+            settings.cassettes / scenario_id,
+            *(settings.scenarios / f"{scenario_id}{suffix}" for suffix in SUFFIXES),
+        ]
+        if fold(scenario_id) not in project.scenario_ids and not any(map(os.path.lexists, taken)):
+            return scenario_id
+    raise AssertionError("the numbers have no end")
+
+
+def write_scenario(project: Project, scenario_id: str, data: Json) -> str:
+    """The file's name. No file is written over."""
+    path = project.settings.scenarios / f"{scenario_id}.yaml"
+    if not is_inside(path, project.settings.scenarios):
+        raise ForemanError(
+            f"{project.settings.relative(path)} leads out of the folder through a link. Remove the link."
+        )
+    write_new(path, dump_yaml(data).encode())
+    return project.settings.relative(path)

@@ -1,0 +1,1 @@
+"""Selecting jobs, recording them, replaying them, and their results."""

@@ -1,0 +1,59 @@
+"""The fields that decide something: enums, booleans, and what an assertion or the Gate compares."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from foreman.checks.assertions import Check
+from foreman.checks.paths import Path
+from foreman.files.values import CONTAINERS, Json, Steps, dotted, members, without_nulls
+from foreman.project.contract import Contract
+from foreman.schemas.shape import Shape
+from foreman.scorers.verdicts import Verdict
+
+
+def deciding(verdict: Verdict) -> dict[str, Json]:
+    """A flow decides by what it does: its trigger, and the calls in each case."""
+    step, output = verdict.run.step, verdict.run.trial.output
+    if verdict.reason:
+        return {}
+    if step.contract.answers.vocabulary:
+        cases = zip(step.cases, verdict.simulations, strict=True)
+        calls = {f"calls in {case.name}": simulation.evidence["calls"] for case, simulation in cases}
+        return {"trigger": without_nulls(output.judged.get("trigger"))} | calls
+    shape = step.contract.answers.shape
+    found: dict[Steps, Json] = {(): output.judged} if shape.choices is not None else {}
+    if not found and isinstance(output.judged, CONTAINERS):
+        found.update(_closed_values(output.judged, (shape,), ()))
+    for path in _compared(step.contract, step.checks):
+        values = path.find(output.judged)
+        found.setdefault(path.steps or (), values if path.lists else next(iter(values), None))
+    named = {dotted(steps) or "$": value for steps, value in found.items()}
+    return named | ({"tools called": verdict.tools_called} if verdict.tools_called else {})
+
+
+@lru_cache(maxsize=1024)
+def _compared(contract: Contract, asserted: tuple[Check, ...]) -> list[Path]:
+    gated = [check for rule in contract.gate.rules for check in rule.checks] if contract.has_gate else []
+    paths = [
+        path for check in (*asserted, *gated) if check.op.is_exact or check.op.takes == "bound" for path in check.paths
+    ]
+    return [
+        path for path in paths if path.source == "answer" and path.steps is not None and not path.path_type.holds_prose
+    ]
+
+
+def _closed_values(value: Json, shapes: tuple[Shape, ...], at: Steps) -> Iterator[tuple[Steps, Json]]:
+    for step, item in members(value):
+        inner, is_closed = _below(shapes, step)
+        if is_closed:
+            yield (*at, step), item
+        elif inner and isinstance(item, CONTAINERS):
+            yield from _closed_values(item, inner, (*at, step))
+
+
+@lru_cache(maxsize=4096)
+def _below(shapes: tuple[Shape, ...], step: str | int) -> tuple[tuple[Shape, ...], bool]:
+    """The shapes that a member or an item may have, and whether each is an enum or a boolean."""
+    leaves = [leaf for shape in shapes for leaf in shape.leaves]
+    inner = tuple(filter(None, (leaf.item(step) if isinstance(step, int) else leaf.member(step) for leaf in leaves)))
+    return inner, bool(inner) and all(shape.choices is not None for shape in inner)

@@ -1,0 +1,1 @@
+"""What must hold of a step. Each reads its trace, and gives checks."""

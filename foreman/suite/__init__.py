@@ -1,1 +1,0 @@
-"""A project: its settings, its scenarios, and choosing among them."""

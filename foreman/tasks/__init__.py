@@ -1,1 +1,0 @@
-"""Ways to get an answer. Each talks to the client that it is handed, so asking, recording and replay share them."""
