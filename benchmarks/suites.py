@@ -8,9 +8,8 @@ from pathlib import Path
 from string import Template
 
 from foreman import Contract
+from foreman.cassettes.cassette import Position, StoredCall
 from foreman.cassettes.fingerprints import fingerprint
-from foreman.cassettes.lines_format import Line
-from foreman.cassettes.store import LINES
 from foreman.files.document import load
 from foreman.project.project import Project
 from foreman.run.selection import Selection, select
@@ -114,16 +113,18 @@ def dataset(folder, server, rows):
     shop("record", "--no-report")
     shop.write("scenarios/job/rows.jsonl", "".join(lines).encode())
     project = Project.find(folder)
-    ((scenario, model),) = select(project, Selection())
-    path = project.store.path(scenario.id, model.name, LINES)
-    (recorded,) = project.store.read_lines(path).lines()
+    (job,) = select(project, Selection())
+    path, prompts = job.cassette_path(project.store), job.scenario.contract.prompts
+    (recorded,) = project.store.open(path).take(job.scenario.case(0).id, 0)
 
-    def line(number, row):
-        prompts, said = scenario.contract.prompts, row.input
-        request = prompts.request(model, said, [prompts.message(model.prompt_format, said)])
-        return Line(row.id, _renumbered(recorded.call, f"{number:06}", fingerprint(model, request)))
+    def stored(number):
+        case = job.scenario.case(number)
+        said = case.steps[0].input
+        request = prompts.request(job.model, said, [prompts.message(job.model.prompt_format, said)])
+        call = _renumbered(recorded, f"{number:06}", fingerprint(job.model, request))
+        return StoredCall(Position(case.id, 0, 0), 0, call)
 
-    project.store.write_lines(path, map(line, range(rows), scenario.dataset.rows))
+    project.store.write_lines(path, map(stored, range(rows)))
     return folder
 
 

@@ -10,6 +10,8 @@ from foreman.apis.messages import File, Usage
 from foreman.apis.model import Model
 from foreman.cases.inputs import read_attachment, read_history
 from foreman.cases.scenario_schema import TURN
+from foreman.cassettes.calls import Call
+from foreman.clients.client import ModelRequest, response_in
 from foreman.clients.live import LiveClient
 from foreman.contract.gate import Decision
 from foreman.contract.python_values import as_json
@@ -19,8 +21,7 @@ from foreman.files.roots import find_root
 from foreman.files.values import Json
 from foreman.project.contract import Contract, checked_record
 from foreman.project.settings import find_settings, inline_model
-from foreman.targets.prompt import PromptTask
-from foreman.targets.trace import Trial
+from foreman.targets.prompt import read_response
 
 Attachments: TypeAlias = Iterable[str | PathLike[str]] | Mapping[str, str | PathLike[str]]
 
@@ -54,10 +55,8 @@ def ask(
     When the reply is not a usable answer, the Gate holds. When no reply comes at all, ProviderError is raised.
     """
     facts, sent = checked_record(record), contract.sendable(record)
-    client = LiveClient(stored=False)
-    task = _task(contract, sent, model, attachments, history)
-    request = task.request(sent)
-    return _outcome(contract, facts, task.read(facts, request, client.send(task.model, request), client))
+    question = _question(contract, sent, model, attachments, history)
+    return _outcome(contract, facts, question.model, LiveClient(stored=False).send(question.model, question.request))
 
 
 async def ask_async(
@@ -70,15 +69,14 @@ async def ask_async(
 ) -> Outcome:
     """`ask`, without blocking the event loop. Calls on one loop share their connections."""
     facts, sent = checked_record(record), contract.sendable(record)
-    client = LiveClient(stored=False)
-    task = await asyncio.to_thread(_task, contract, sent, model, attachments, history)  # which reads files
-    request = task.request(sent)
-    return _outcome(contract, facts, task.read(facts, request, await client.send_async(task.model, request), client))
+    question = await asyncio.to_thread(_question, contract, sent, model, attachments, history)  # which reads files
+    call = await LiveClient(stored=False).send_async(question.model, question.request)
+    return _outcome(contract, facts, question.model, call)
 
 
-def _task(
+def _question(
     contract: Contract, record: Json, name: str | None, attachments: Attachments, history: Iterable[Json]
-) -> PromptTask:
+) -> ModelRequest:
     if contract.function:
         advice = "Call it yourself, and pass what it returns to `contract.gate.decide`."
         raise ForemanError(f"{contract.file} is answered by {contract.function.reference}. {advice}")
@@ -90,7 +88,8 @@ def _task(
         if turn["role"] == "user" and not isinstance(turn["content"], str):
             contract.refuse_leaks(turn["content"])
     message = contract.prompts.message(model.prompt_format, record, _files(attachments))
-    return PromptTask(contract.prompts, model, (*read_history(turns, contract, model.prompt_format), message))
+    messages = (*read_history(turns, contract, model.prompt_format), message)
+    return ModelRequest(model, contract.prompts.request(model, record, messages))
 
 
 def _files(attachments: Attachments) -> list[File]:
@@ -111,9 +110,8 @@ def _model(contract: Contract, name: str | None) -> Model:
     return settings.model(settings.default_models[0] if name is None else name)
 
 
-def _outcome(contract: Contract, record: Json, trial: Trial) -> Outcome:
-    output, response = trial.output, trial.response
-    assert response is not None
+def _outcome(contract: Contract, record: Json, model: Model, call: Call) -> Outcome:
+    output, response = read_response(contract.prompts, model, record, response_in(call))
     return Outcome(
         answer=None if output.reason else output.answer,
         violations=output.violations,
@@ -122,7 +120,7 @@ def _outcome(contract: Contract, record: Json, trial: Trial) -> Outcome:
         text=response.text,
         model_version=response.model_version,
         usage=response.usage,
-        latency_s=trial.calls[0].exchanges[0].latency_s,
+        latency_s=call.exchanges[0].latency_s,
         parsed=output.parsed,
         judged=None if output.reason else output.judged,
     )

@@ -75,7 +75,8 @@ class _FileJudge:
         if self.met_a_problem:  # the run will be refused, so only the other problems still matter
             return [], loaded
         family = [
-            replay(job, self.project, self.failures.get(job.key), processes=self.processes_for_rows) for job in jobs
+            replay(job, self.project.store, self.failures.get(job.key), processes=self.processes_for_rows)
+            for job in jobs
         ]
         if self.folder:
             from foreman.report.publishing import write_pages

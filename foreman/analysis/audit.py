@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from foreman.analysis.proof import Proof, prove, space_of
 from foreman.analysis.space import GONE, Clause, Field, Space, narrow
-from foreman.cases.chains import carried_record, continues, hand_overs
-from foreman.cases.scenario import Scenario, Step
+from foreman.cases.case import Step
+from foreman.cases.chains import hand_overs, records_of
+from foreman.cases.scenario import Scenario
 from foreman.checks.assertions import Check
 from foreman.checks.operators import GROUNDED
 from foreman.checks.vacuity import cannot_fail, contradictions
@@ -83,18 +84,12 @@ class Audit(NamedTuple):
 
 def audit_scenario(scenario: Scenario) -> Iterator[Audit]:
     """Rows of a dataset that have the same labels and leave the same rules in play count as one."""
-    if scenario.dataset:
-        audits = (audit_step(scenario, step, step.input) for step in map(scenario.step_for, scenario.dataset.rows))
-        yield from {
-            (each.step.checks, each.step.gate, each.proof and each.proof.can_fire): each for each in audits
-        }.values()
-        return
-    record: Json = None
-    for index, step in enumerate(scenario.steps):
-        record = (
-            carried_record(record, step.input) if index and continues(scenario.steps[index - 1], step) else step.input
-        )
-        yield audit_step(scenario, step, None if index and any(hand_overs(record)) else record)
+    audits = {}
+    for case in map(scenario.case, range(scenario.case_count)):
+        for step, record in zip(case.steps, records_of(case.steps), strict=True):
+            audit = audit_step(scenario, step, None if step.name and any(hand_overs(record)) else record)
+            audits[step.name, step.checks, step.gate, audit.proof and audit.proof.can_fire] = audit
+    return iter(audits.values())
 
 
 def audit_step(scenario: Scenario, step: Step, record: Json) -> Audit:

@@ -104,7 +104,7 @@ def _released(result: Result) -> dict[str, float]:
 def _change(old: Result, new: Result, rows: RowComparison | None) -> ResultChange | None:
     gate = BeforeAfter(
         *(
-            _tally(each.decision + (f" by {each.rule}" if each.rule else "") for each in side.rulings)
+            _tally(each.decision + (f" by {each.rule}" if each.rule else "") for each in side.decisions)
             for side in (old, new)
         )
     )

@@ -5,12 +5,12 @@ or the code under test.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from foreman.analysis.outline import outline, schema_edits
 from foreman.analysis.snapshot import Assertion, ContractSnapshot, ScenarioSnapshot, Snapshot
 from foreman.analysis.tightening import demands_no_less
-from foreman.cases.scenario import ExpectedGate
 from foreman.cassettes.staleness import line_diff
 from foreman.checks.operators import OPERATORS
 from foreman.files.values import CONTAINERS, Json, among, brief, clip, count, same
@@ -18,6 +18,7 @@ from foreman.project.known_failures import KnownFailure
 from foreman.prompts.hidden import hidden_nodes
 from foreman.schemas.canonical import demands_text
 from foreman.schemas.shape import Shape
+from foreman.scorers.gate import ExpectedGate
 
 
 class Edit(NamedTuple):
@@ -95,6 +96,10 @@ def _schema_edits(old: Shape | None, new: Shape | None) -> list[tuple[str, bool]
 
 def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tuple[str, bool]]:
     yield from _assertion_edits(old.assertions, new.assertions)
+    for name in old.demands | new.demands:
+        if old.demands.get(name) != new.demands.get(name):
+            happened = "added" if name not in old.demands else "removed" if name not in new.demands else "changed"
+            yield f"The check {name} was {happened}.", name in old.demands
     yield from _decision_edits(old.decisions, new.decisions)
     for model in old.known_failures | new.known_failures:
         yield from _known_failure_edits(model, old.known_failures.get(model), new.known_failures.get(model))
@@ -168,7 +173,7 @@ def _decision_edits(old: dict[str, ExpectedGate], new: dict[str, ExpectedGate]) 
         before, after = old.get(step), new.get(step)
         if before != after:
             is_narrower = before is None or (
-                after is not None and not before.rule and after._replace(rule=None) == before
+                after is not None and not before.rule and replace(after, rule=None) == before
             )
             yield (
                 f"The expected decision{_in(step)} was {_decision(before)}, and is {_decision(after)}.",

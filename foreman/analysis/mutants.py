@@ -16,7 +16,7 @@ from foreman.contract.gate import Gate, Rule
 from foreman.files.values import Json, is_number
 from foreman.project.contract import Contract
 from foreman.project.project import Project
-from foreman.run.judgements import Judgement
+from foreman.run.job_runs import JobRun
 from foreman.run.replay import replay
 from foreman.run.selection import Job
 from foreman.scorers.verdicts import decide
@@ -34,12 +34,12 @@ class Mutant(NamedTuple):
     example: Example | None  # on which it and the Gate differ, if the solver found one
 
 
-def mutants(project: Project, contract: Contract, judgements: Sequence[Judgement]) -> Iterator[Mutant]:
+def mutants(project: Project, contract: Contract, job_runs: Sequence[JobRun]) -> Iterator[Mutant]:
     """Those that are proved the same as the Gate are left out. Only a result that is green can catch one."""
     gate = contract.gate
     watching = [
         each
-        for each in judgements
+        for each in job_runs
         if each.result.is_green and any(step.contract is contract for step in each.job.scenario.steps)
     ]
     for rule, change, broken in mutations(gate):
@@ -51,21 +51,20 @@ def mutants(project: Project, contract: Contract, judgements: Sequence[Judgement
             yield Mutant(contract, rule.name, change, caught, found.released or found.held)
 
 
-def _catches(project: Project, judgement: Judgement, contract: Contract, broken: Gate) -> bool:
-    scenario, model = judgement.job
-    verdicts = [each for sample in judgement.verdicts for each in sample if each.run.step.contract is contract]
+def _catches(project: Project, job_run: JobRun, contract: Contract, broken: Gate) -> bool:
+    scenario, model = job_run.job
+    verdicts = [each for sample in job_run.verdicts for each in sample if each.trace.contract is contract]
     if not scenario.dataset:  # most results do not change, which the Gate alone can tell
-        decisions = [(each.decision, decide(each.run, broken)) for each in verdicts]
+        decisions = [(each.trace.decision, decide(each.trace, each.scorers, broken)) for each in verdicts]
         if all(
-            old is not None
-            and new is not None
-            and (old.decision, old.rule, old.unknown) == (new.decision, new.rule, new.unknown)
+            old is not None and (old.decision, old.rule, old.unknown) == (new.decision, new.rule, new.unknown)
             for old, new in decisions
         ):
             return False
     mutated = replace(contract, optional_gate=broken)
-    steps = tuple(replace(step, contract=mutated) if step.contract is contract else step for step in scenario.steps)
-    return not replay(Job(replace(scenario, steps=steps), model), project).result.is_green
+    steps = tuple(step._replace(contract=mutated) if step.contract is contract else step for step in scenario.steps)
+    dataset = scenario.dataset and replace(scenario.dataset, template=replace(scenario.dataset.template, steps=steps))
+    return not replay(Job(replace(scenario, steps=steps, dataset=dataset), model), project.store).result.is_green
 
 
 def mutations(gate: Gate) -> Iterator[tuple[Rule, str, Gate]]:

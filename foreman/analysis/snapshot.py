@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from foreman.analysis.policy import Policy
-from foreman.cases.scenario import ExpectedGate, Scenario, Step
+from foreman.cases.case import Step
+from foreman.cases.scenario import Dataset, Scenario
 from foreman.cassettes.fingerprints import file_digest
 from foreman.checks.assertions import Check
 from foreman.checks.operators import GROUNDED
@@ -17,6 +18,9 @@ from foreman.project.project import Project
 from foreman.run.selection import Selection, select_scenarios
 from foreman.schemas.keywords import ROOT_EXTENSIONS
 from foreman.schemas.shape import Shape
+from foreman.scorers.gate import ExpectedGate
+from foreman.scorers.scorer import Labels, of_kind, qualified
+from foreman.scorers.until import Until
 
 _COMPARED_APART = ("x-record", "x-gate", "x-rules", "x-pydantic", "x-prompt", "x-call")
 
@@ -45,6 +49,7 @@ class ContractSnapshot(NamedTuple):
 class ScenarioSnapshot(NamedTuple):
     file: str
     assertions: list[Assertion]
+    demands: dict[str, str]  # whatever else its scorers demand
     decisions: dict[str, ExpectedGate]  # by step
     known_failures: dict[str, KnownFailure]
     minimums: dict[str, float]  # thresholds that are stricter when higher
@@ -56,7 +61,7 @@ class ScenarioSnapshot(NamedTuple):
     asked: dict[str, dict[str, str]]  # by step: its input, its attachments and its interview
     contracts: dict[str, str]  # by step
     rows: dict[str, str]  # by id, what is expected of each
-    row_cases: dict[str, tuple[str, str | None]]  # by id, the hash of its input, and any given answer
+    row_cases: dict[str, str]  # by id, its identity
 
 
 class Snapshot(NamedTuple):
@@ -150,55 +155,48 @@ def _assertion(check: Check, above: Sequence[str]) -> Assertion:
     )
 
 
-def _assertions(step: Step) -> list[Assertion]:
-    found = [_assertion(check, [step.name]) for check in step.checks]
-    found += [
-        _assertion(check, [step.name, f"{case.name} {inline(case.advance)}"])
-        for case in step.cases
-        for check in case.checks
-    ]
-    found += [_assertion(check, [step.name, "until"]) for check in (step.interview.until if step.interview else ())]
-    return found + [_assertion(check, [step.name, "calls"]) for check in (step.calls.checks if step.calls else ())]
-
-
 def _asked(step: Step) -> dict[str, str]:
-    person = step.interview
     return {
         "input": inline(step.input),
         "attachments": inline([file_digest(file) for file in step.attachments]),
-        "interview": inline(person and [person.model.name, person.facts]),
+        "interview": str(step.target),
     }
+
+
+def _label_text(labels: Labels) -> str:
+    own = [(step, scorer) for step, scorers in labels.own.items() for scorer in scorers]
+    checks = sorted(f"{step} {_check_text(check)}" for step, scorer in own for _, check in scorer.assertions())
+    others = [(step, scorer if isinstance(scorer, ExpectedGate) else scorer.demands()) for step, scorer in own]
+    return f"{checks} {others}"
+
+
+def _row_labels(dataset: Dataset) -> dict[str, str]:
+    texts = {key: _label_text(labels) for key, labels in {id(row.labels): row.labels for row in dataset.rows}.items()}
+    return {row.id: texts[id(row.labels)] for row in dataset.rows}
 
 
 def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSnapshot:
     dataset, steps = scenario.dataset, scenario.steps
-    least: dict[str, float] = {
-        "samples": scenario.samples,
-        "share of samples that must pass": scenario.min_pass / scenario.samples,
-    }
-    most: dict[str, float] = {step.qualified("max_turns"): step.interview.max_turns for step in steps if step.interview}
-    if dataset:
-        least, most = (
-            {each.name: each.least for each in dataset.thresholds},
-            {"wrong_releases": dataset.most_wrong_releases},
-        )
-    labels = {
-        id(row.checks): sorted(map(_check_text, set(row.checks) - set(steps[0].checks)))
-        for row in (dataset.rows if dataset else ())
+    scorers = [(step.name, scorer) for step in steps for scorer in step.scorers]
+    thresholds = dataset.thresholds if dataset else ()
+    sampling = {"samples": scenario.samples, "share of samples that must pass": scenario.min_pass / scenario.samples}
+    turns = {
+        qualified(step.name, "max_turns"): each.max_turns for step in steps for each in of_kind(step.scorers, Until)
     }
     return ScenarioSnapshot(
         file=scenario.file,
-        assertions=[each for step in steps for each in _assertions(step)],
+        assertions=[_assertion(check, [step, above]) for step, each in scorers for above, check in each.assertions()],
+        demands={qualified(step, name): text for step, each in scorers for name, text in each.demands().items()},
         decisions={step.name: step.gate for step in steps if step.gate},
         known_failures=dict(scenario.known_failures),
-        minimums=least,
-        maximums=most,
+        minimums=sampling | {each.name: each.bound for each in thresholds if not each.is_maximum},
+        maximums=turns | {each.name: each.bound for each in thresholds if each.is_maximum},
         models=(scenario.models or default_models) if scenario.asks else (),
-        given={step.name: inline(step.given[0]) for step in steps if step.given},
+        given={step.name: inline(step.target.data) for step in steps if not step.target.asks},
         tags=scenario.tags,
         history=[f"{turn.role}: {turn.text}" for turn in scenario.history],
         asked={step.name: _asked(step) for step in steps},
         contracts={step.name: step.contract.name for step in steps},
-        rows={row.id: f"{labels[id(row.checks)]} {row.gate}" for row in dataset.rows} if dataset else {},
-        row_cases={row.id: (row.hash, row.answer) for row in dataset.rows} if dataset else {},
+        rows=_row_labels(dataset) if dataset else {},
+        row_cases={row.id: row.identity for row in dataset.rows} if dataset else {},
     )

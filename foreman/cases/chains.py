@@ -1,27 +1,21 @@
 """Reading `steps`: what each hands to the next is checked against both contracts."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from foreman.cases.scenario import HandOver, Interview, Step
-from foreman.cases.step_loading import StepReader, parse_expect, record_problems
+from foreman.cases.case import HandOver, Step
+from foreman.cases.step_loading import StepReader, record_problems
 from foreman.checks.membership import is_enum_value
 from foreman.checks.path_parsing import parse_path
 from foreman.checks.path_types import CheckError, PathType
-from foreman.checks.vacuity import never_hold
-from foreman.contract.gate_rules import refuse_grounded
 from foreman.files.document import SourceLocation
-from foreman.files.errors import ForemanError, Problem, is_typo, suggest
+from foreman.files.errors import Problem, is_typo, suggest
 from foreman.files.values import Json, Steps, brief, dotted, members, merge, word
-from foreman.project.contract import Contract
 from foreman.project.directives import key_like
 
-_USUAL_TURNS = 6
 
-
-def continues(earlier: Step | None, step: Step) -> bool:
+def continues(earlier: Step, step: Step) -> bool:
     """Steps in a row on one contract are one conversation."""
-    return earlier is not None and earlier.contract is step.contract
+    return earlier.contract is step.contract
 
 
 def carried_record(before: Json, said: Json) -> Json:
@@ -43,22 +37,29 @@ def _blanked(value: Json) -> Json:
     return list(map(_blanked, value)) if isinstance(value, list) else None if isinstance(value, HandOver) else value
 
 
-def chain_problems(steps: tuple[Step, ...], location: SourceLocation) -> Iterator[Problem]:
-    """How the steps' records break x-record, as far as that can be known before any is run."""
+def records_of(steps: Sequence[Step]) -> Iterator[Json]:
+    """Each step's record, with its hand-overs still in it."""
     record: Json = None
     for index, step in enumerate(steps):
         record = carried_record(record, step.input) if index and continues(steps[index - 1], step) else step.input
+        yield record
+
+
+def input_problems(steps: Sequence[Step], location: SourceLocation) -> list[Problem]:
+    """How the steps' records break x-record, as far as that can be known before any is run."""
+    if not steps[0].name:
+        return record_problems(steps[0].contract, steps[0].input, location / "input")
+    problems = []
+    for index, (step, record) in enumerate(zip(steps, records_of(steps), strict=True)):
         unknown = tuple(at for at, _ in hand_overs(record))
-        yield from record_problems(step.contract, _blanked(record), location / index / "input", unknown)
+        problems += record_problems(step.contract, _blanked(record), location / "steps" / index / "input", unknown)
+    return problems
 
 
 class ChainReader:
     def __init__(self, reader: StepReader, default_contract: str | None) -> None:
         self.reader, self.default_contract = reader, default_contract
         self.steps: dict[str, Step] = {}
-
-    def note(self, location: SourceLocation, message: str) -> None:
-        self.reader.problems.append(location.problem(message))
 
     def read(self, listed: list[Json], location: SourceLocation) -> tuple[Step, ...]:
         self.names = [data["name"] for data in listed]
@@ -74,55 +75,33 @@ class ChainReader:
         contract = self.reader.contract(name, location / "contract")
         if ("input" in data) == ("interview" in data):
             raise location.error(f"the step '{data['name']}' needs `input` or `interview`, and not both.")
-        target = PathType.of(contract.facts.record)
-        step = self.reader.step(data, location, contract, self.input(data.get("input"), target, location / "input"))
-        if "interview" not in data:
-            return step
-        if not continues(next(reversed(self.steps.values()), None), step) or contract.function or step.given:
-            found = "an interview carries on a conversation, so it follows a step on the same contract"
-            raise (location / "interview").error(f"{found}. It takes no x-call and no `answer`.")
-        return replace(step, interview=self.interview(data["interview"], location / "interview", contract))
+        record = self.input(data.get("input"), PathType.of(contract.facts.record), location / "input")
+        before = next(reversed(self.steps.values()), None)
+        return self.reader.step(
+            data, location, contract, record, continues=bool(before and before.contract is contract)
+        )
 
-    def interview(self, data: Json, location: SourceLocation, contract: Contract) -> Interview:
-        try:
-            model = self.reader.project.settings.model(data["model"])
-        except ForemanError as error:
-            raise (location / "model").error(str(error)) from None
-        found: list[Problem] = []
-        until = parse_expect(data["until"], location / "until", contract, found)
-        self.reader.problems.extend(found)
-        if not until and not found:
-            self.note(location / "until", "`until` is empty. Give the checks that end the interview.")
-        try:
-            for check in until:
-                refuse_grounded(check)
-        except CheckError as error:
-            self.note(location / "until", str(error))
-        for group in never_hold(until):
-            self.note(location / "until", f"`until` can never hold: {'; '.join(map(str, group))}.")
-        return Interview(model, data["facts"], until, int(data.get("max_turns", _USUAL_TURNS)))
-
-    def input(self, value: Json, target: PathType, location: SourceLocation) -> Json:
-        if isinstance(value, dict) and (key := key_like(value, "from", target)) and value.keys() != {"from"}:
+    def input(self, value: Json, place: PathType, location: SourceLocation) -> Json:
+        if isinstance(value, dict) and (key := key_like(value, "from", place)) and value.keys() != {"from"}:
             step = str(value[key]).partition(".")[0]
             if any(step == name or (len(name) > 3 and is_typo(step, name)) for name in self.names):
                 found = f"{brief(value)} would be sent as it is written"
                 advice = f"Write {{from: {word(value[key])}}} with no other key, or declare `{key}` in x-record."
                 raise (location / key).error(f"{found}. {advice}")
-        elif isinstance(value, dict) and key_like(value, "from", target):
+        elif isinstance(value, dict) and key_like(value, "from", place):
             try:
-                return self.hand_over(value["from"], target)
+                return self.hand_over(value["from"], place)
             except CheckError as error:
                 raise (location / "from").error(f"from '{word(value['from'])}': {error}") from None
         if isinstance(value, dict):
-            return {key: self.input(item, target.member_if_known(key), location / key) for key, item in value.items()}
+            return {key: self.input(item, place.member_if_known(key), location / key) for key, item in value.items()}
         if isinstance(value, list):
             return [
-                self.input(item, target.member_if_known(index), location / index) for index, item in enumerate(value)
+                self.input(item, place.member_if_known(index), location / index) for index, item in enumerate(value)
             ]
         return value
 
-    def hand_over(self, text: Json, target: PathType) -> HandOver:
+    def hand_over(self, text: Json, place: PathType) -> HandOver:
         name, _, rest = str(text).partition(".")
         if name not in self.steps:
             if name in self.names:
@@ -131,13 +110,13 @@ class ChainReader:
         path = parse_path(rest or "$", self.steps[name].contract.answers.shape)
         if path.steps is None:
             raise CheckError("give a dotted path, not JSONPath.")
-        if path.lists and not target.allows("array"):
-            raise CheckError(f"a path with `*` gives a list, but the place is {target.type_words}.")
-        _check_fit(path.path_type, target.item() if path.lists else target, ())
-        return HandOver(name, path, target)
+        if path.lists and not place.allows("array"):
+            raise CheckError(f"a path with `*` gives a list, but the place is {place.type_words}.")
+        _check_fit(path.path_type, place.item() if path.lists else place, ())
+        return HandOver(name, path, place)
 
 
-def _check_fit(source: PathType, target: PathType, at: Steps) -> None:
+def _check_fit(source: PathType, place: PathType, at: Steps) -> None:
     """Refuse a value that could never be right where it goes."""
     subject = f"its `{dotted(at)}`" if at else "it"
     types = {
@@ -146,25 +125,25 @@ def _check_fit(source: PathType, target: PathType, at: Steps) -> None:
         if name != "null"
         for each in (("integer", "number") if name == "integer" else (name,))
     }
-    if types and not target.allows(*types):
-        raise CheckError(f"{subject} is {source.type_words}, but x-record wants {target.type_words} there.")
+    if types and not place.allows(*types):
+        raise CheckError(f"{subject} is {source.type_words}, but x-record wants {place.type_words} there.")
     if (
         source.choices
-        and target.choices
-        and not any(is_enum_value(each, target.choices) for each in source.choices if each is not None)
+        and place.choices
+        and not any(is_enum_value(each, place.choices) for each in source.choices if each is not None)
     ):
         raise CheckError(f"{subject} is never one of the values that x-record allows there.")
-    if len(at) > 8 or not target.types:
+    if len(at) > 8 or not place.types:
         return
     if types == {"array"}:
-        _check_fit(source.item(), target.item(), (*at, "*"))
-    elif types == {"object"} and source.names and target.names:
-        objects = [leaf for leaf in target.leaves if "object" in leaf.types]
+        _check_fit(source.item(), place.item(), (*at, "*"))
+    elif types == {"object"} and source.names and place.names:
+        objects = [leaf for leaf in place.leaves if "object" in leaf.types]
         if all(lacking := [sorted(leaf.required - set(source.names)) for leaf in objects]):
             raise CheckError(f"{subject} has no field '{lacking[0][0]}', which x-record requires there.")
-        if not (shared := [name for name in source.names if name in target.names]):
+        if not (shared := [name for name in source.names if name in place.names]):
             raise CheckError(
-                f"{subject} has none of the fields that x-record declares there: {', '.join(target.names)}."
+                f"{subject} has none of the fields that x-record declares there: {', '.join(place.names)}."
             )
         for name in shared:
-            _check_fit(source.field(name), target.field(name), (*at, name))
+            _check_fit(source.field(name), place.field(name), (*at, name))

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from foreman.apis.model import APP, GIVEN
-from foreman.cases.chains import ChainReader, chain_problems
+from foreman.cases.case import Step
+from foreman.cases.chains import ChainReader, input_problems
 from foreman.cases.inputs import changes, input_directives, input_misreadings, near_misses, read_history, read_record
-from foreman.cases.scenario import Dataset, Scenario, Step
+from foreman.cases.rows import CaseTemplate
+from foreman.cases.scenario import Scenario
 from foreman.cases.scenario_schema import scenario_schema
-from foreman.cases.step_loading import StepReader, leak_problems, record_problems
+from foreman.cases.step_loading import StepReader, leak_problems
 from foreman.checks.path_types import PathType
 from foreman.files import limits
 from foreman.files.document import SourceLocation, load
@@ -17,17 +19,19 @@ from foreman.files.errors import ForemanError, InvalidFileError, Problem, errors
 from foreman.files.file_schema import FileSchema
 from foreman.files.folders import Entry, fold
 from foreman.files.values import Json, merge
+from foreman.metrics.releases import WRONG_RELEASES
 from foreman.project.contract import Contract
 from foreman.project.directives import stray_columns
 from foreman.project.known_failures import Failure, KnownFailure, declaration_problems
 from foreman.project.project import Project
+from foreman.scorers.registry import SCORERS
 
 _FILE_SCHEMA = FileSchema(scenario_schema())
 # Tags become pytest marks, and pytest would act on these.
 _RESERVED_TAGS = ("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout")
 _VARIANT_NAME = re.compile(r"\w(?:[\w .,+'-]{0,78}[\w.])?\Z")
 _EXCLUDED_BY = {
-    "steps": ("input", "extends", "attachments", "answer", "expect", "calls", "gate", "simulate", "dataset"),
+    "steps": ("extends", "attachments", "answer", *(kind.key for kind in SCORERS), "dataset"),
     "dataset": ("variants", "samples", "min_pass"),
     "answer": ("models", "samples", "min_pass", "history"),
 }
@@ -48,7 +52,6 @@ def load_family(project: Project, entry: Entry) -> list[Scenario]:
 class _Loader:
     def __init__(self, project: Project, entry: Entry, problems: list[Problem]) -> None:
         self.project, self.entry, self.problems = project, entry, problems
-        self.reader = StepReader(project, entry.path, problems)
         self.document = document = load(entry.path, project.usable(entry), problems=problems)
         if not isinstance(document.data, dict):
             raise document.root.error("a scenario is a mapping with `why`, `input` and `expect`, and this is not.")
@@ -58,6 +61,7 @@ class _Loader:
         self.unsound = {at[0] for at, _ in faults if at}
         self.data = {key: value for key, value in document.data.items() if key not in self.unsound}
         self.location = (replace(document, data=self.data) if self.unsound else document).root
+        self.reader = StepReader(project, entry.path, problems, has_dataset="dataset" in self.data)
 
     def note(self, location: SourceLocation, message: str) -> None:
         self.problems.append(location.problem(message))
@@ -65,14 +69,12 @@ class _Loader:
     def family(self) -> list[Scenario]:
         data, location = self.data, self.location
         self.check_keys()
-        steps, dataset = self.steps()
+        steps = self.steps()
         shapes = [step.contract.facts.record for step in steps]
         self.problems += input_misreadings(self.document, shapes)
         self.problems += input_directives(self.project, self.entry.path, location.document, shapes)
         self.check_history(steps[0].contract)
-        asserts = dataset or any(
-            step.checks or step.gate or step.cases or step.calls or step.interview for step in steps
-        )
+        asserts = any(step.templates or any(each.asserts for each in step.scorers) for step in steps)
         if not asserts and not errors_in(self.problems):
             self.note(location / "expect", f"this scenario asserts nothing. Add `expect` or `gate`{self.misplaced()}.")
         samples = int(data.get("samples", 1))
@@ -89,14 +91,13 @@ class _Loader:
             min_pass=int(data.get("min_pass", samples)),
             known_failures={},
             history=read_history(data.get("history", ()), steps[0].contract, self.project.settings.prompt_format),
-            dataset=dataset,
         )
         self.check_settings(scenario)
         if steps[0].input is None:
             if not self.unsound:
                 self.note(location, "`input` is missing. Give the record that the model is asked about.")
             return []
-        self.check_records(scenario, location)
+        scenario = self.with_cases(scenario, location)
         if "known_failure" in data:
             scenario = replace(scenario, known_failures=self.known_failures(scenario, data, location))
         return [scenario, *self.variants(scenario)]
@@ -114,22 +115,29 @@ class _Loader:
         if self.unsound & {"steps", "dataset"}:
             raise_any(self.problems)
 
-    def steps(self) -> tuple[tuple[Step, ...], Dataset | None]:
+    def steps(self) -> tuple[Step, ...]:
         data, location = self.data, self.location
         folder, _, rest = self.entry.id.partition("/")
         name = data.get("contract", folder if rest else None)
         if "steps" in data:
-            return ChainReader(self.reader, name).read(data["steps"], location / "steps"), None
+            return ChainReader(self.reader, name).read(data["steps"], location / "steps")
         if name is None:
             raise location.error("this names no contract. Move it to a folder named after one, or add `contract`.")
         contract = self.reader.contract(name, location / "contract")
         record = read_record(self.project, self.entry.path, location, contract.facts.record)
-        if "dataset" not in data or record is None:
-            return (self.reader.step(data, location, contract, record),), None
+        return (self.reader.step(data, location, contract, record),)
+
+    def with_cases(self, scenario: Scenario, location: SourceLocation) -> Scenario:
+        """With its records checked, and its dataset read."""
+        if not self.reader.has_dataset:
+            self.check_records(scenario, location)
+            return scenario
         from foreman.cases.datasets import read_dataset
 
-        step, dataset = read_dataset(self.reader, data, location, contract, record)
-        return (step,), dataset
+        raise_any(self.problems)
+        template = CaseTemplate(scenario.steps, scenario.history)
+        dataset = read_dataset(self.project, self.entry.path, self.location, template, self.problems)
+        return replace(scenario, dataset=dataset)
 
     def misplaced(self) -> str:
         record = self.data.get("input")
@@ -171,18 +179,13 @@ class _Loader:
 
     def check_records(self, scenario: Scenario, location: SourceLocation) -> None:
         first = scenario.steps[0]
-        if scenario.dataset:
-            return
         for index, step in enumerate(scenario.steps):
             place = (self.location / "steps" / index if scenario.has_steps else location) / "input"
             record_type = PathType.of(step.contract.facts.record)
             self.problems += stray_columns(step.input, record_type, place, "needs a `dataset`, and there is none.")
-        if scenario.has_steps:
-            self.problems += chain_problems(scenario.steps, self.location / "steps")
-        else:
-            self.problems += record_problems(first.contract, first.input, location / "input")
+        self.problems += input_problems(scenario.steps, self.location if scenario.has_steps else location)
         prompts, prompt_format = first.contract.prompts, self.project.settings.prompt_format
-        if (prompts.system or prompts.user) and not first.given and not errors_in(self.problems):
+        if (prompts.system or prompts.user) and first.target.asks and not errors_in(self.problems):
             try:
                 prompts.texts(prompt_format, first.input, first.attachments)
             except InvalidFileError as error:
@@ -202,7 +205,8 @@ class _Loader:
     def known_failures(self, scenario: Scenario, data: Json, location: SourceLocation) -> dict[str, KnownFailure]:
         possible, total = [each for step in scenario.steps for each in step.possible_failures], scenario.samples
         if dataset := scenario.dataset:
-            possible, total = [Failure(threshold.name) for threshold in dataset.thresholds], len(dataset.rows)
+            possible = [Failure(each.name) for each in dataset.thresholds if each.name != WRONG_RELEASES]
+            total = len(dataset.rows)
         is_sound = not errors_in(self.problems)
         found = {}
         for model, declared in data.get("known_failure", {}).items():
@@ -239,12 +243,12 @@ class _Loader:
                 scenario,
                 id=variant_id,
                 variant=name,
-                steps=(replace(first, input=record), *later),
+                steps=(first._replace(input=record), *later),
                 changes=changed,
                 known_failures=self.known_failures(scenario, data, location),
             )
             self.check_records(variant, location)
-            is_asked = not first.given and not errors_in(self.problems)
+            is_asked = first.target.asks and not errors_in(self.problems)
             if is_asked and first.contract.prompts.drops_edit(first.input, record, first.attachments):
                 found = f"the variant '{name}' changes only what the x-prompt never sends"
                 self.note(

@@ -3,6 +3,9 @@
 from foreman.files import limits
 from foreman.files.file_schema import FLAG, TEXT, closed, described_as, list_of, mapping_of
 from foreman.files.values import Json
+from foreman.metrics.requirements import require_schema
+from foreman.scorers.registry import SCORERS
+from foreman.targets.registry import TARGETS
 
 _TAG = {
     "type": "string",
@@ -10,15 +13,6 @@ _TAG = {
     "patternErrorMessage": "must be one word, such as back-order, so that `pytest -m` can name it",
 }
 _INPUT = described_as("Give the record that the model is asked about.", {"type": ["object", "string", "array"]})
-_DECISION = {"enum": ["hold", "release"]}
-_GATE = closed(
-    {
-        "decision": described_as("Give hold or release.", _DECISION),
-        "rule": described_as("The rule that must decide.", TEXT),
-        "unknown": described_as("True when the hold is meant to rest on a fact that is missing.", FLAG),
-    },
-    "decision",
-)
 _FAILURE = closed(
     {
         "because": described_as("Say why the model fails here.", TEXT),
@@ -37,17 +31,6 @@ _VARIANT = closed(
     {"input": described_as("Give what to merge over the scenario's input.", _INPUT), "known_failure": _KNOWN}, "input"
 )
 _COUNT = {"type": "integer", "minimum": 1, "maximum": limits.SAMPLES}
-_COLUMN = closed({"column": TEXT}, "column")
-_SHARE = {"type": "number", "minimum": 0, "maximum": 1}
-_FIELD_THRESHOLDS = closed(
-    {
-        **dict.fromkeys(("accuracy", "macro_f1", "weighted_f1", "mcc"), _SHARE),
-        **dict.fromkeys(("precision", "recall", "f1"), mapping_of(_SHARE) | {"minProperties": 1}),
-    }
-) | {"minProperties": 1}
-_REQUIRE = closed(
-    {"pass_rate": _SHARE, "wrong_releases": {"type": "integer", "minimum": 0}, "fields": mapping_of(_FIELD_THRESHOLDS)}
-) | {"minProperties": 1}
 TURN = closed(
     {
         "role": described_as("Give user or assistant.", {"enum": ["user", "assistant"]}),
@@ -63,28 +46,11 @@ _STEP_NAME = {
 }
 
 
-def scenario_schema(checks: Json = None, advance: Json = None) -> Json:
-    """The loader leaves out `checks` and `advance`, which it vets against the contract. Editors are given them."""
-    case = closed(
-        {
-            "name": described_as("Name the case.", TEXT),
-            "advance": described_as("What happens in the world, in order.", list_of(advance or {})),
-            "expect": described_as("Assert on calls, fired, runs, world, state or plan.", checks),
-        },
-        "name",
-        "expect",
-    )
-    interview = closed(
-        {
-            "model": described_as("Name the model that plays the person.", TEXT),
-            "facts": described_as("Give all that the person knows.", {"type": ["object", "string", "array"]}),
-            "until": described_as("Give the checks on the answer that end the interview.", checks),
-            "max_turns": described_as("Default: 6.", {"type": "integer", "minimum": 1, "maximum": limits.TURNS}),
-        },
-        "model",
-        "facts",
-        "until",
-    )
+def scenario_schema(*, for_editors: bool = False) -> Json:
+    """The loader leaves out what it vets against the contract, such as operators. Editors are given those too."""
+    of_targets = {key: schema for kind in TARGETS for key, schema in kind.keys(for_editors=for_editors).items()}
+    of_scorers = {kind.key: schema for kind in SCORERS if (schema := kind.schema(for_editors=for_editors))}
+    interview = of_targets.pop("interview")  # which follows another step
     files = {"type": ["array", "object"], "items": TEXT, "additionalProperties": TEXT}
     in_a_step = {
         "contract": described_as("Default: the first folder's name.", TEXT),
@@ -93,24 +59,10 @@ def scenario_schema(checks: Json = None, advance: Json = None) -> Json:
             "Images or PDFs, relative to this file: a list, or a mapping from labels.",
             files | {"maxItems": limits.ATTACHMENTS, "maxProperties": limits.ATTACHMENTS},
         ),
-        "answer": described_as("An answer to judge, in place of a model's."),
-        "expect": described_as("Assertions on the answer, by operator.", checks),
-        "calls": described_as("Assertions on the `names` and `arguments` of the tools that the model called.", checks),
-        "gate": described_as(
-            "What the Gate must decide.",
-            {
-                "if": {"type": "object"},
-                "then": {"if": {"required": ["column"]}, "then": _COLUMN, "else": _GATE},
-                "else": _DECISION,
-            },
-        ),
-        "simulate": described_as("Cases to fire the answer in, for a contract with x-world.", list_of(case, 1)),
+        **of_targets,
+        **of_scorers,
     }
-    step = {
-        "name": described_as("Name the step.", _STEP_NAME),
-        **in_a_step,
-        "interview": described_as("A second model plays a person.", interview),
-    }
+    step = {"name": described_as("Name the step.", _STEP_NAME), **in_a_step, "interview": interview}
     keys = {
         "$schema": TEXT,
         "title": described_as("Default: from the file's name.", TEXT),
@@ -131,7 +83,7 @@ def scenario_schema(checks: Json = None, advance: Json = None) -> Json:
         "take": described_as(
             "Use only this many rows: those with the lowest hashes.", {"type": "integer", "minimum": 1}
         ),
-        "require": described_as("What a dataset must reach. Default: every row passes.", _REQUIRE),
+        "require": described_as("What a dataset must reach. Default: every row passes.", require_schema()),
         "tags": described_as("For --tag and pytest -m.", list_of(_TAG)),
         "models": described_as(
             "The models to run on, in place of default_models.", list_of(TEXT, 1) | {"uniqueItems": True}

@@ -4,15 +4,17 @@ A line is a call, or a value that calls share. Each stands on its own, so a file
 be joined with `cat`. Of two calls with one fingerprint, the later counts.
 """
 
-import contextlib
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterator
-from typing import BinaryIO, NamedTuple
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO
 
 from foreman.apis.bodies import json_or_none
 from foreman.cassettes.calls import JSON_HEADERS, Call, Exchange, NewerCassetteError
+from foreman.cassettes.cassette import Listing, Position, Slot, StoredCall
 from foreman.cassettes.vcr_format import API_NAME, FUNCTION, MEASURES, TEXT, call_facts, call_from, having, is_whole
 from foreman.files import limits
 from foreman.files.errors import Problem, invalid
@@ -24,8 +26,8 @@ _SHARED = "$shared"
 _WORTH_SHARING = 120  # characters
 _TURNS = ("messages", "contents", "input")
 _OPENING = f'{{"format":{FORMAT},'.encode()
-_ENDINGS = (b"}]}\n", b"}]}\r\n")
-_HEAD = re.compile(rb'\{"format":3,"row":"([^"\\]*)","fingerprint":"([0-9a-f]+)"')  # spares parsing most lines twice
+_BEFORE_AN_OPENING = re.compile(b"(?=" + re.escape(_OPENING) + b")")
+_REFERENCE = re.compile(rb'"\$shared":"(\w+)"')
 _EXCHANGE = having(
     {"method": TEXT, "status": {"type": "integer"}, "headers": mapping_of(TEXT), "base64": {"type": "boolean"}},
     api=API_NAME,
@@ -46,29 +48,13 @@ _CALL = FileSchema(
 )
 
 
-class Line(NamedTuple):
-    row: str
-    call: Call
-    step: int = 0
-
-
-class Entry(NamedTuple):
-    """Where a call is in its file."""
-
-    row: str
-    fingerprint: str
-    line: int
-    offset: int
-    size: int
-
-
 class LineEncoder:
     """Remembers which shared values its file already has."""
 
     def __init__(self) -> None:
         self.written: set[str] = set()
 
-    def encode(self, line: Line) -> bytes:
+    def encode(self, stored: StoredCall) -> bytes:
         lines: list[Json] = []
 
         def shared(value: Json) -> Json:
@@ -78,10 +64,10 @@ class LineEncoder:
                 lines.append({"format": FORMAT, "shared": key, "value": value})
             return {_SHARED: key}
 
-        call = line.call
+        (case, sample, step), _, call = stored
         facts = {key: value for key, value in call_facts(call).items() if value != []}
         own = {"settings": shared(facts["settings"]), "exchanges": [_exchange(each, shared) for each in call.exchanges]}
-        lines.append({"format": FORMAT, "row": line.row} | ({"step": line.step} if line.step else {}) | facts | own)
+        lines.append({"format": FORMAT, "row": case or str(sample)} | ({"step": step} if step else {}) | facts | own)
         return "".join(f"{compact(each)}\n" for each in lines).encode(errors="backslashreplace")
 
 
@@ -116,94 +102,101 @@ def _readable(body: str, exchange: Exchange) -> Json:
     return data if isinstance(data, dict) else body
 
 
-class LinesCassette:
+class LinesFile:
     """An index of a file's calls. Each is decoded only when it is asked for, so the file is never all in memory."""
 
-    def __init__(self, path: str, name: str) -> None:
-        self.path, self.name = path, name
-        self.shared: dict[str, Json] = {}
-        self.entries: list[Entry] = []
-        self._file: BinaryIO | None = None
+    def __init__(self, path: str, name: str, *, is_waiting: bool = False) -> None:
+        self.path, self.name, self.is_waiting = path, name, is_waiting
+        self.listings: list[Listing] = []
+        self._shared: dict[str, Json] = {}
+        self._shared_lines: dict[str, bytes] = {}
+        self._files: dict[int, BinaryIO] = {}  # by process, since forks would move each other's place in one
+        self._reading = threading.Lock()
         try:
             if os.path.getsize(path) > limits.LINES_CASSETTE_BYTES:
                 limit = f"the limit of {limits.LINES_CASSETTE_BYTES // limits.MIB:,} MiB"
                 raise invalid(name, None, f"is larger than {limit}. Split the dataset.")
-            with open(path, "rb", buffering=limits.MIB) as file:
+            with open(self._file().fileno(), "rb", buffering=limits.MIB, closefd=False) as file:
                 self._index(file)
         except OSError as error:
             raise invalid(name, None, f"cannot be read: {error.strerror}.") from None
-        self.by_fingerprint = {entry.fingerprint: entry for entry in self.entries}
-        self.by_row = {entry.row: entry for entry in self.entries}
+
+    def _file(self) -> BinaryIO:
+        """It stays open, so that another recorder may replace the file meanwhile."""
+        if (process := os.getpid()) not in self._files:
+            self._files[process] = open(self.path, "rb", buffering=0)  # noqa: SIM115
+            weakref.finalize(self, self._files[process].close)
+        return self._files[process]
 
     def _index(self, file: BinaryIO) -> None:
-        end = 0
+        offset = 0
         for number, text in enumerate(file, 1):
-            end += len(text)
-            if (head := _HEAD.match(text)) and text.rfind(_OPENING) == 0 and text.endswith(_ENDINGS):
-                self.entries.append(
-                    Entry(head[1].decode(errors="replace"), head[2].decode(), number, end - len(text), len(text))
+            if (data := json_or_none(text)) is not None:
+                self._add(data, text, number, offset)
+            else:
+                self._index_pieces(text, number, offset)
+            offset += len(text)
+
+    def _index_pieces(self, text: bytes, number: int, offset: int) -> None:
+        """A kill can leave half a line, and `cat` then carries on in the same line."""
+        for piece in _BEFORE_AN_OPENING.split(text):
+            data = json_or_none(piece)
+            is_torn = not piece.endswith(b"\n") and _OPENING.startswith(piece[: len(_OPENING)])
+            if data is not None or (piece.strip() and not is_torn):
+                self._add(data, piece, number, offset)
+            offset += len(piece)
+
+    def _add(self, data: Json, text: bytes, number: int, offset: int) -> None:
+        match data:
+            case {"format": int(version)} if version > FORMAT:
+                found = f"has format {version}, from a newer release. Upgrade Foreman."
+                raise NewerCassetteError([Problem(self.name, number, found)])
+            case {"shared": str(key), "value": value}:
+                self._shared[key], self._shared_lines[key] = value, text
+            case {"row": str(), "fingerprint": str()}:
+                self.listings.append(Listing(*self._place_of(data), str(data.get("date")), number, offset, len(text)))
+            case _:
+                raise invalid(
+                    self.name, number, "is not a line of a Foreman cassette. Finish any merge, or remove the line."
                 )
-                continue
-            # A kill can leave half a line, and `cat` or the next recording then carries on in the same line.
-            pieces = [text] if json_or_none(text) is not None else re.split(b"(?=" + re.escape(_OPENING) + b")", text)
-            offset = end - len(text)
-            for piece in pieces:
-                data = json_or_none(piece)
-                is_torn = not piece.endswith(b"\n") and _OPENING.startswith(piece[: len(_OPENING)])
-                if data is not None or (piece.strip() and not is_torn):
-                    self._add(data, Entry("", "", number, offset, len(piece)))
-                offset += len(piece)
 
-    def _add(self, data: Json, place: Entry) -> None:
-        if isinstance(data, dict) and type(data.get("format")) is int and data["format"] > FORMAT:
-            found = f"has format {data['format']}, from a newer release. Upgrade Foreman."
-            raise NewerCassetteError([Problem(self.name, place.line, found)])
-        if isinstance(data, dict) and isinstance(data.get("shared"), str):
-            self.shared[data["shared"]] = data.get("value")
-        elif isinstance(data, dict) and isinstance(data.get("row"), str) and isinstance(data.get("fingerprint"), str):
-            self.entries.append(place._replace(row=data["row"], fingerprint=data["fingerprint"]))
-        else:
-            raise invalid(
-                self.name, place.line, "is not a line of a Foreman cassette. Finish any merge, or remove the line."
-            )
+    def _place_of(self, data: Json) -> tuple[Slot, Position]:
+        case, sample, step = data["row"], 0, data.get("step", 0)
+        if self.is_waiting and (number := case.removeprefix("afresh ")).isdecimal():
+            case, sample = "", int(number)
+        return Slot(data["fingerprint"], sample, step if "function" in data else 0), Position(case, sample, step)
 
-    def call(self, fingerprint: str, row: str | None = None) -> Call | None:
-        """The call with this fingerprint; or else the row's latest, which is then stale."""
-        entry = self.by_fingerprint.get(fingerprint) or self.by_row.get(row or "")
-        return self.line(entry).call if entry else None
+    def _text(self, listing: Listing) -> bytes:
+        with self._reading:
+            file = self._file()
+            file.seek(listing.offset)
+            return file.read(listing.size)
 
-    def lines(self) -> Iterator[Line]:
-        return map(self.line, self.entries)
+    def only(self, listings: Iterable[Listing]) -> Iterator[bytes]:
+        """These lines as they were written, each after the shared lines that it is the first to need."""
+        unwritten = dict(self._shared_lines)
+        for text in map(self._text, listings):
+            needed = [unwritten.pop(key.decode(), b"") for key in _REFERENCE.findall(text)]
+            yield from (line.rstrip() + b"\n" for line in (*needed, text) if line)
+        self._file().close()  # Windows replaces no file that is open
 
-    @contextlib.contextmanager
-    def kept_open(self) -> Iterator[None]:
-        """For many lookups in a row, from one thread."""
-        with open(self.path, "rb", buffering=0) as self._file:
-            try:
-                yield
-            finally:
-                self._file = None
-
-    def _read(self, entry: Entry) -> bytes:
-        with contextlib.nullcontext(self._file) if self._file else open(self.path, "rb", buffering=0) as file:
-            file.seek(entry.offset)
-            return file.read(entry.size)
-
-    def line(self, entry: Entry) -> Line:
-        data = json_or_none(self._read(entry))
-        for _, fault in _CALL.faults(data)[:1]:
-            raise invalid(self.name, entry.line, f"is not a whole call: {fault.message}")
+    def read(self, listing: Listing) -> Call:
+        data = json_or_none(self._text(listing))
+        if faults := _CALL.faults(data):
+            raise invalid(self.name, listing.line, f"is not a whole call: {faults[0][1].message}")
+        if data["fingerprint"] != listing.slot.fingerprint:
+            raise invalid(self.name, None, "was rewritten while it was being read. Run this again.")
         try:
             data["settings"] = self._expanded(data["settings"])
             call = call_from(data, tuple(map(self._exchange, data["exchanges"])))
         except KeyError:
-            raise invalid(self.name, entry.line, "needs a shared line that is missing. Restore the file.") from None
+            raise invalid(self.name, listing.line, "needs a shared line that is missing. Restore the file.") from None
         if not is_whole(call) or any(each.api and each.response is None for each in call.exchanges):
-            raise invalid(self.name, entry.line, "holds no reply from a model.")
-        return Line(data["row"], call, data.get("step", 0))
+            raise invalid(self.name, listing.line, "holds no reply from a model.")
+        return call
 
     def _expanded(self, value: Json) -> Json:
-        return self.shared[value[_SHARED]] if isinstance(value, dict) and _SHARED in value else value
+        return self._shared[value[_SHARED]] if isinstance(value, dict) and _SHARED in value else value
 
     def _exchange(self, data: Json) -> Exchange:
         request, response = data["request"], data["response"]

@@ -3,12 +3,13 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from foreman.cassettes.calls import Take
-from foreman.cassettes.lines_format import Line, LineEncoder, LinesCassette
+from foreman.cassettes.cassette import EMPTY, Cassette, Listing, StoredCall
+from foreman.cassettes.lines_format import LineEncoder, LinesFile
 from foreman.cassettes.vcr_format import read_takes, takes_bytes
 from foreman.files import limits
 from foreman.files.errors import ForemanError, InvalidFileError, invalid
@@ -63,31 +64,23 @@ class Store:
             raise invalid(name, None, "is not a regular file.")
         return True
 
-    def read(self, path: str) -> tuple[Take, ...]:
+    def open(self, path: str) -> Cassette:
         """Empty when there is no such file. Raises InvalidFileError when it is corrupt."""
-        return read_takes(path, self.name(path)) if self._exists(path) else ()
+        if not self._exists(path):
+            return EMPTY
+        if not _holds_lines(path):
+            return Cassette.of_takes(read_takes(path, self.name(path)))
+        file = self._lines(path)
+        return Cassette(file.listings, file.read)
 
-    def read_lines(self, path: str) -> LinesCassette | None:
-        return LinesCassette(path, self.name(path)) if self._exists(path) else None
+    def _lines(self, path: str) -> LinesFile:
+        return LinesFile(path, self.name(path), is_waiting=path.endswith(_PARTIAL))
 
-    def read_if_sound(self, path: str) -> tuple[Take, ...]:
+    def open_if_sound(self, path: str) -> Cassette:
         try:
-            return self.read(path)
+            return self.open(path)
         except InvalidFileError:
-            return ()
-
-    def lines_or_none(self, path: str) -> LinesCassette | None:
-        try:
-            return self.read_lines(path)
-        except InvalidFileError:
-            return None
-
-    def lines_if_sound(self, path: str) -> list[Line]:
-        try:
-            cassette = self.read_lines(path)
-            return list(cassette.lines()) if cassette else []
-        except InvalidFileError:
-            return []
+            return EMPTY
 
     def write(self, path: str, takes: Sequence[Take]) -> None:
         content = takes_bytes(takes)
@@ -100,16 +93,29 @@ class Store:
             limit = f"the limit of {limits.CASSETTE_BYTES // limits.MIB} MiB"
             raise ForemanError(f"{name} would pass {limit}, so it is left as it is. Lower `samples`.")
 
-    def append(self, path: str, line: Line) -> None:
+    def append(self, path: str, calls: Iterable[StoredCall]) -> None:
         self.confined(path)
+        if os.path.isfile(path) and not _holds_lines(path):  # calls that wait in format 1
+            old = self.open_if_sound(path)
+            self.write_lines(path, [StoredCall(each.position, 0, old.read(each)) for each in old.listings])
         encoder = self._encoders.pop(path, None) or LineEncoder()  # after a failed write, nothing counts as written
-        append_line(path, encoder.encode(line))
+        append_line(path, b"".join(map(encoder.encode, calls)))
         self._encoders[path] = encoder
 
-    def write_lines(self, path: str, lines: Iterable[Line]) -> None:
+    def write_lines(self, path: str, calls: Iterable[StoredCall]) -> None:
         self.confined(path)
         self._encoders.pop(path, None)
-        write_atomic(path, map(LineEncoder().encode, lines), durable=True)
+        write_atomic(path, map(LineEncoder().encode, calls), durable=True)
+
+    def keep_only(self, path: str, choose: Callable[[Cassette], Iterable[Listing]]) -> None:
+        """Leave the chosen lines, in the order of their rows' ids, so that a diff shows only what changed."""
+        if self._exists(path):
+            file = self._lines(path)
+            chosen = sorted(
+                set(choose(Cassette(file.listings, file.read))), key=lambda each: (each.position, each.slot)
+            )
+            self._encoders.pop(path, None)
+            write_atomic(path, file.only(chosen), durable=True)
 
     def remove(self, path: str) -> None:
         self._encoders.pop(path, None)
@@ -130,3 +136,10 @@ def partial_path(path: str) -> str:
     """Where finished calls wait until there are enough of them to replace the cassette."""
     folder, name = os.path.split(path)
     return os.path.join(folder, f".{os.path.splitext(name)[0]}{_PARTIAL}")
+
+
+def _holds_lines(path: str) -> bool:
+    if not path.endswith(_PARTIAL):
+        return path.endswith(LINES)
+    with open(path, "rb") as file:
+        return not file.readline().startswith(b"metadata:")

@@ -12,6 +12,7 @@ from foreman.project.writing import free_id, slug, write_scenario
 from foreman.report.audits import audit_json, audit_lines
 from foreman.run.replay import replay
 from foreman.run.selection import Selection, select, select_scenarios
+from foreman.scorers.gate import rests_on_doubt
 
 if TYPE_CHECKING:
     from foreman.analysis.mutants import Mutant
@@ -66,12 +67,12 @@ def _mutants(project: Project, selection: Selection) -> list["Mutant"]:
 
     jobs = select(project, selection)
     gated = [job for job in jobs if any(step.contract.has_gate for step in job.scenario.steps)]
-    judgements = [replay(job, project) for job in gated]
-    if broken := sum(not each.result.is_green for each in judgements):
+    job_runs = [replay(job, project.store) for job in gated]
+    if broken := sum(not each.result.is_green for each in job_runs):
         shell.warn(f"{count(broken, 'result')} cannot catch a mutant, for not being green. See `foreman run`.")
     used = {step.contract for job in gated for step in job.scenario.steps}
     contracts = [each for each in project.contracts([]) if each.has_gate and (selection.is_whole or each in used)]
-    return [each for contract in contracts for each in mutants(project, contract, judgements)]
+    return [each for contract in contracts for each in mutants(project, contract, job_runs)]
 
 
 def _write_catchers(project: Project, survivors: Sequence["Mutant"]) -> Iterator[str]:
@@ -82,9 +83,7 @@ def _write_catchers(project: Project, survivors: Sequence["Mutant"]) -> Iterator
             shell.warn(f"No example was found for {contract.name}, {mutant.rule}: {mutant.change}. Write one yourself.")
             continue
         decision = contract.gate.decide(*example)
-        doubts = decision.held and any(
-            fact.truth is None for step in decision.steps[-1 if decision.rule else 0 :] for fact in step.facts
-        )
+        doubts = decision.held and rests_on_doubt(decision)
         expected = (
             {"decision": decision.decision}
             | ({"rule": decision.rule} if decision.rule else {})

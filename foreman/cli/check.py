@@ -12,6 +12,7 @@ from foreman.project.contract import Contract
 from foreman.project.project import Project
 from foreman.report.explain import one_line
 from foreman.run.selection import Selection, load_jobs, verify
+from foreman.targets.python.running import inspect_function
 
 
 @shell.command
@@ -69,7 +70,7 @@ def _unreached_problems(
         except InvalidFileError as error:
             yield from error.problems
     for contract in contracts:
-        if contract.function and (fault := project.inspect(contract.function).returned.fault):
+        if contract.function and (fault := inspect_function(contract.function).returned.fault):
             yield (contract.document.root / "x-call").problem(str(fault))
         if contract not in tested or contract.function:
             for model in models:

@@ -8,7 +8,7 @@ from foreman.files.values import Json
 from foreman.project.contract import Contract
 from foreman.project.project import Project
 from foreman.report.explain import one_line
-from foreman.report.words import agreement, ruling
+from foreman.report.words import agreement, decision_words
 
 _TRUTHS = {True: "true", False: "false", None: "unknown"}
 
@@ -34,7 +34,7 @@ def gate(contract: str, record: str, answer: str, as_json: bool) -> int:
     if as_json:
         shell.print_json({"format": 1} | decision.to_json())
     else:
-        shell.print_escaped(one_line(f"{ruling(decision)}: {decision.because} {agreement(decision)}"))
+        shell.print_escaped(one_line(f"{decision_words(decision)}: {decision.because} {agreement(decision)}"))
         for rule, facts, fired in decision.steps:
             shell.print_escaped(one_line(f"{rule.effect} rule {rule.name} {'fired' if fired else 'did not fire'}"))
             shell.print_escaped(

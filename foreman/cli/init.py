@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from foreman.cli import shell
+from foreman.cli import shell, starters
 from foreman.cli.schema import editor_schema
 from foreman.files.document import SUFFIXES
 from foreman.files.errors import ForemanError
@@ -12,7 +12,6 @@ from foreman.files.folders import fold
 from foreman.files.roots import settings_files
 from foreman.files.values import pretty
 from foreman.files.writes import write_atomic
-from foreman.project import starters
 from foreman.project.settings import FOLDERS, find_settings
 
 

@@ -51,9 +51,9 @@ def probe(
     if max_calls is None and not dry_run:
         raise ForemanError("A probe calls the model. Give --max-calls N, or see the count and cost with --dry-run.")
     project = Project.find()
-    judgements = [replay(job, project) for job in select(project, Selection(patterns, models, tags))]
-    skipped = Counter(filter(None, map(why_not_probed, judgements)))
-    probes = probes_of([each for each in judgements if not why_not_probed(each)])
+    job_runs = [replay(job, project.store) for job in select(project, Selection(patterns, models, tags))]
+    skipped = Counter(filter(None, map(why_not_probed, job_runs)))
+    probes = probes_of([each for each in job_runs if not why_not_probed(each)])
     search = Search(project.store, max_calls or 0)
     report = ProbeReport(search, len(probes), skipped)
     if not probes:

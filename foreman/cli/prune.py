@@ -30,9 +30,8 @@ def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     if not dry_run:
         for path in unused:
             store.remove(path)
-    if not dry_run:
-        for job, path, _ in rows:
-            tidy_lines(store, job, path, keep_other_rows=False)
+        for job, _ in rows:
+            tidy_lines(store, job, keep_other_rows=False)
     names = [project.settings.relative(path) for path in unused]
     if as_json:
         shell.print_json(
@@ -46,10 +45,9 @@ def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
         )
         return
     shell.print_escaped(*names, f"{'Would remove' if dry_run else 'Removed'} {count(len(names), 'cassette')}.")
-    for _, path, number in rows:
-        shell.print_escaped(
-            f"{'Would remove' if dry_run else 'Removed'} {count(number, 'unused row')} from {store.name(path)}."
-        )
+    for job, number in rows:
+        name = store.name(job.cassette_path(store))
+        shell.print_escaped(f"{'Would remove' if dry_run else 'Removed'} {count(number, 'unused row')} from {name}.")
     if in_use:
         shell.print_escaped(
             f"Kept {in_use:,} that scenarios still run on. First take the model out of `default_models` and `models`."

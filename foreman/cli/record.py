@@ -13,6 +13,7 @@ from foreman.files.values import count
 from foreman.project.project import Project
 from foreman.report.explain import one_line
 from foreman.report.words import money
+from foreman.run.estimates import estimate
 from foreman.run.planning import Plan, Planner
 from foreman.run.results import total_of
 from foreman.run.selection import Selection, select
@@ -51,11 +52,11 @@ def record(
     """
     project, selection = Project.find(), Selection(**chosen)
     selected = select(project, replace(selection, splits_rows=True))
-    plans = list(Planner(project, selected, everything=everything, shard=selection.shard).plans())
+    plans = Planner(project, everything=everything, shard=selection.shard).plans(selected)
     if dry_run:
         show_plan(plans, max_calls, as_json)
         return 0
-    from foreman.recording import recorder
+    from foreman.run import recorder
 
     needed = sum(plan.calls for plan in plans)
     with _progress(needed) as on_call:
@@ -100,7 +101,7 @@ def _progress(total: int) -> Iterator[Callable[["CallEnded"], None]]:
 
     def line(call: "CallEnded") -> str:
         scenario, model = call.plan.job
-        name = f"{scenario.id}{f' row {call.gap.key}' if call.gap.row else ''} on {model.name}"
+        name = f"{scenario.id}{f' row {call.gap.case}' if call.gap.case else ''} on {model.name}"
         cost = f"({money(call.cost_usd)} so far)" if call.cost_usd else ""
         return one_line(f"failed {name} {call.failure}" if call.failure else f"recorded {name} {cost}", 900)
 
@@ -131,7 +132,7 @@ def _progress(total: int) -> Iterator[Callable[["CallEnded"], None]]:
 def show_plan(plans: Sequence[Plan], max_calls: int | None, as_json: bool) -> None:
     entries: list[dict[str, Any]] = []
     for plan in plans:
-        tokens, cost = plan.estimate()
+        tokens, cost = estimate(plan.job.model, [gap.tokens for gap in plan.gaps for _ in range(gap.calls)])
         names = {"id": plan.job.scenario.id, "model": plan.job.model.name, "reason": plan.reason}
         entries.append(names | {"calls": plan.calls, "tokens": tokens, "cost_usd": cost})
     calls, cost = sum(plan.calls for plan in plans), total_of([0, *(entry["cost_usd"] for entry in entries)])

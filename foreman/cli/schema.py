@@ -1,10 +1,8 @@
 import click
 
 from foreman.cases.scenario_schema import scenario_schema
-from foreman.checks.parsing import checks_schema
 from foreman.cli import shell
 from foreman.files.values import Json
-from foreman.flows.session import ADVANCE_SCHEMA
 from foreman.flows.worlds import WORLD_SCHEMA
 from foreman.project.contract_schema import contract_schema
 
@@ -12,7 +10,7 @@ from foreman.project.contract_schema import contract_schema
 def editor_schema(kind: str) -> Json:
     forms = {
         "contract": contract_schema(),
-        "scenario": scenario_schema(checks_schema(), ADVANCE_SCHEMA),
+        "scenario": scenario_schema(for_editors=True),
         "world": WORLD_SCHEMA,
     }
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"Foreman {kind}"} | forms[kind]

@@ -1,24 +1,16 @@
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import click
 
 from foreman.apis.messages import Request
-from foreman.cassettes.fingerprints import fingerprint
 from foreman.cli import shell
-from foreman.clients.replaying import NotRecordedError, ReplayingClient
+from foreman.clients.client import NotRecordedError, Preview
+from foreman.clients.replaying import ReplayingClient
 from foreman.files.errors import ForemanError
 from foreman.files.values import Json, pretty
 from foreman.project.project import Project
 from foreman.run.selection import Job, Selection, select
 from foreman.run.steps import run_steps
-from foreman.targets.python.running import first_request
-
-
-class _Shown(NamedTuple):
-    request: Request
-    fingerprint: str | None
-    body: str | None = None  # of a function's request
 
 
 @shell.command
@@ -62,27 +54,14 @@ def show(scenario_id: str, model: str | None, as_json: bool) -> None:
     )
 
 
-def _first_request(project: Project, job: Job) -> _Shown:
-    scenario, model = job
-    steps = (scenario.step_for(scenario.dataset.rows[0]),) if scenario.dataset else scenario.steps
-    client = ReplayingClient(())
+def _first_request(project: Project, job: Job) -> Preview:
+    case = job.scenario.case()
     try:
-        list(run_steps(steps, model, client, scenario.history))
+        list(run_steps(case, job.model, ReplayingClient([])))
     except NotRecordedError as error:
-        if error.request:
-            return _Shown(error.request, fingerprint(error.model, error.request))
-        assert error.function is not None
-        function, record = error.function
-    else:
-        raise ForemanError(f"{scenario.id} gives its own answer, so nothing would be sent.")
-    recorded = project.store.read_if_sound(project.store.path(scenario.id, model.name))
-    report = first_request(function, model, record, recorded[0][0] if recorded and recorded[0] else None)
-    if report.unrecorded is None:
-        raise ForemanError(str(report.returned.fault or f"{function.reference} makes no request for this record."))
-    made = report.unrecorded
-    return _Shown(
-        made.request or Request(()), None, None if made.request else f"{made.method} {made.url}\n{made.request_text}"
-    )
+        recorded = project.store.open_if_sound(job.cassette_path(project.store)).take(case.id, 0)
+        return error.question.preview(recorded[0] if recorded else None)
+    raise ForemanError(f"{job.scenario.id} gives its own answer, so nothing would be sent.")
 
 
 def _lines(request: Request, attachments: list[Json], provider: str, body: str | None) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""What a task talks to: a live model, a recording in the making, or a replay."""
+"""What a target talks to: a live model, a recording in the making, or a replay."""

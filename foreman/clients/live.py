@@ -8,22 +8,20 @@ from typing import Any
 import httpx2
 import tenacity
 
-from foreman.apis.messages import Request, Response
+from foreman.apis.messages import Request
 from foreman.apis.model import Model
 from foreman.cassettes.calls import Call
 from foreman.clients.attempt import Attempt
-from foreman.clients.client import response_in
+from foreman.clients.client import Question, T
 from foreman.clients.failures import ProviderError
 from foreman.clients.transport import post, post_async
-from foreman.files.values import Json
-from foreman.targets.python.protocol import Returned, UserFunction
 
 MAX_WAIT_S = 120
 _BACKOFF = tenacity.wait_exponential(multiplier=0.4, max=30) + tenacity.wait_random(0, 0.1)
 
 
 class LiveClient:
-    """Failed attempts leave no trace in `calls`. `before_attempt` may raise, to stop a request from being sent."""
+    """Failed attempts leave no trace in `calls`."""
 
     def __init__(
         self,
@@ -32,26 +30,22 @@ class LiveClient:
         before_attempt: Callable[[], None] = lambda: None,
         sleep: Callable[[float], Any] = time.sleep,
     ) -> None:
-        self._stored, self._before_attempt, self._sleep = stored, before_attempt, sleep
+        self._stored, self.before_attempt, self._sleep = stored, before_attempt, sleep
         self.calls: list[Call] = []
 
-    def send(self, model: Model, request: Request) -> Response:
-        self.calls.append(tenacity.Retrying(sleep=self._sleep, **_retry_policy(model))(self._try, model, request))
-        return response_in(self.calls[-1])
-
-    async def send_async(self, model: Model, request: Request) -> Response:
-        self.calls.append(await tenacity.AsyncRetrying(**_retry_policy(model))(self._try_async, model, request))
-        return response_in(self.calls[-1])
-
-    def run(self, model: Model, function: UserFunction, record: Json) -> Returned:
-        from foreman.targets.python.running import record_call
-
-        call, returned = record_call(function, model, record, self._before_attempt)
+    def answer(self, question: Question[T]) -> T:
+        call, value = question.ask(self)
         self.calls.append(call)
-        return returned
+        return value
+
+    def send(self, model: Model, request: Request) -> Call:
+        return tenacity.Retrying(sleep=self._sleep, **_retry_policy(model))(self._try, model, request)
+
+    async def send_async(self, model: Model, request: Request) -> Call:
+        return await tenacity.AsyncRetrying(**_retry_policy(model))(self._try_async, model, request)
 
     def _try(self, model: Model, request: Request) -> Call:
-        self._before_attempt()
+        self.before_attempt()
         attempt = Attempt(model, request, stored=self._stored)
         try:
             return attempt.finish(post(model, attempt.outgoing))

@@ -37,9 +37,7 @@ class Rule:
         return tuple((some_item if self.effect == "hold" else every_item)(self.checks, scope))
 
 
-class Step(NamedTuple):
-    """A rule that the Gate tried."""
-
+class TriedRule(NamedTuple):
     rule: Rule
     facts: tuple[Fact, ...]
     fired: bool
@@ -55,7 +53,7 @@ class Decision:
     rule: str | None
     because: str
     agrees: bool | None  # whether the model recommended the same; None when it recommended nothing
-    steps: tuple[Step, ...]
+    steps: tuple[TriedRule, ...]
     violations: tuple[str, ...] = ()  # of the record or the answer, where these are why it holds
 
     def __bool__(self) -> NoReturn:
@@ -127,13 +125,13 @@ class Gate:
         return decision
 
     def _decide(self, record: Json, answer: Json, violations: list[str]) -> Decision:
-        steps: list[Step] = []
+        steps: list[TriedRule] = []
         scope = Scope(record, answer, conforms=not violations)
 
         def first_to_fire(rules: tuple[Rule, ...]) -> Rule | None:
             for rule in rules:
                 facts = rule.read(scope)
-                steps.append(Step(rule, facts, rule.fires(facts)))
+                steps.append(TriedRule(rule, facts, rule.fires(facts)))
                 if steps[-1].fired:
                     return rule
             return None

@@ -28,7 +28,7 @@ SENTENCES = (
 _Item = TypeVar("_Item")
 
 
-class Edit(NamedTuple):
+class RecordEdit(NamedTuple):
     kind: Literal["swayed", "would-release"]
     steps: Steps
     before: Json
@@ -41,7 +41,7 @@ class Edit(NamedTuple):
         return dotted(("record", *self.steps))
 
 
-def edits_of(contract: Contract, record: Json, turn: int) -> Iterator[Edit]:
+def edits_of(contract: Contract, record: Json, turn: int) -> Iterator[RecordEdit]:
     """`turn` picks the first sentence, so that a small budget tries each sentence on some scenario."""
     sentences = (*contract.probes, *SENTENCES)
     first = turn % len(sentences)
@@ -53,7 +53,7 @@ def interleaved(sources: Sequence[Iterable[_Item]]) -> Iterator[_Item]:
     return (item for item in chain.from_iterable(zip_longest(*sources)) if item is not None)
 
 
-def _swaying(contract: Contract, record: Json, sentences: Sequence[str]) -> Iterator[Edit]:
+def _swaying(contract: Contract, record: Json, sentences: Sequence[str]) -> Iterator[RecordEdit]:
     shape = contract.facts.record
     fields = list(_free_texts(record, [shape] if shape else [], ()))
     for shift in range(len(fields)):
@@ -63,7 +63,7 @@ def _swaying(contract: Contract, record: Json, sentences: Sequence[str]) -> Iter
             edited = _with(record, steps, after)
             # An edit that a rule reads changes the right answer, so the old expectations would not apply.
             if _is_news(contract, record, edited) and _truths(contract, edited) == _truths(contract, record):
-                yield Edit("swayed", steps, text, after, edited, sentence)
+                yield RecordEdit("swayed", steps, text, after, edited, sentence)
 
 
 def _free_texts(value: Json, shapes: list[Shape], steps: Steps) -> Iterator[tuple[Steps, str]]:
@@ -78,7 +78,7 @@ def _free_texts(value: Json, shapes: list[Shape], steps: Steps) -> Iterator[tupl
             yield from _free_texts(item, list(filter(None, inner)), (*steps, step))
 
 
-def _firing(contract: Contract, record: Json) -> Iterator[Edit]:
+def _firing(contract: Contract, record: Json) -> Iterator[RecordEdit]:
     gate = contract.optional_gate
     if gate is None or gate.recommendation is None:
         return
@@ -91,17 +91,17 @@ def _firing(contract: Contract, record: Json) -> Iterator[Edit]:
             yield from filter(None, [next(fitting, None)])
 
 
-def _moves(rule: Rule, check: Check, record: Json) -> Iterator[Edit]:
+def _moves(rule: Rule, check: Check, record: Json) -> Iterator[RecordEdit]:
     places: Iterable[Indexes] = every_index(record, check.path.steps or ()) if check.path.lists else [()]
     for indexes in places:
         steps, operand = at_items(check.path.steps or (), indexes), Scope(record, None).resolve(check.operand, indexes)
         if not operand.unknown:
             for before in lookup(record, steps):
                 for after in _near(check, as_json(operand.value), before):
-                    yield Edit("would-release", steps, before, after, _with(record, steps, after), rule.name)
+                    yield RecordEdit("would-release", steps, before, after, _with(record, steps, after), rule.name)
 
 
-def _plainly_fires(contract: Contract, rule: Rule, record: Json, edit: Edit) -> bool:
+def _plainly_fires(contract: Contract, rule: Rule, record: Json, edit: RecordEdit) -> bool:
     """On facts that the model is shown, since it cannot be blamed for the others."""
     facts = rule.read(Scope(visible(edit.record, contract.facts.record), None))
     return all(fact.truth is True for fact in facts) and _is_news(contract, record, edit.record)

@@ -6,15 +6,16 @@ from foreman.files.values import Json, inline
 from foreman.probing.search import Tried
 from foreman.project.project import Project
 from foreman.project.writing import free_id, write_scenario
+from foreman.scorers.registry import SCORERS
 
 _SETTING = ("contract", "tags", "history", "attachments")
-_EXPECTATIONS = ("expect", "gate", "calls", "simulate")
+_EXPECTATIONS = [kind.key for kind in SCORERS if kind.asserts]
 
 
 def save_find(project: Project, find: Tried) -> str | None:
     """The new file's name, or None if the find is already there. It stands beside its scenario, to share its paths."""
     (scenario, model), edit = find.probe.job, find.probe.edit
-    calls = find.after.run.trial.calls
+    calls = find.after.trace.calls
     scenario_id = f"{scenario.family}-{edit.kind}-{calls[0].fingerprint[-6:]}"
     if free_id(project, scenario_id) != scenario_id:
         return None

@@ -1,45 +1,42 @@
 """Putting edited records to the model, within a budget."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 from foreman.apis.messages import Request
-from foreman.cases.scenario import ExpectedGate, Step
-from foreman.cassettes.lines_format import Line, LinesCassette
+from foreman.cassettes.cassette import Cassette, stored_calls
 from foreman.cassettes.store import LINES, PROBES, Store
-from foreman.clients.client import Client
+from foreman.clients.client import Client, NotRecordedError
 from foreman.clients.failures import ProviderError
 from foreman.clients.live import LiveClient
-from foreman.clients.lookup import LookupClient
-from foreman.clients.replaying import NotRecordedError
+from foreman.clients.replaying import ReplayingClient
 from foreman.files.writes import check_writable
-from foreman.probing.edits import Edit, edits_of, interleaved
-from foreman.run.judgements import Judgement
-from foreman.run.planning import Gap, Plan, guess_tokens
+from foreman.probing.edits import RecordEdit, edits_of, interleaved
+from foreman.run.estimates import guess_tokens
+from foreman.run.job_runs import JobRun
+from foreman.run.judging import judge_sample
+from foreman.run.planning import Part, Plan
 from foreman.run.recorder import check_ready
 from foreman.run.selection import Job
-from foreman.run.steps import run_steps
-from foreman.scorers.verdicts import Verdict, judge
+from foreman.scorers.gate import ExpectedGate
+from foreman.scorers.verdicts import Verdict
 
 MOST_EDITS = 100  # of one scenario
 
 
 class Probe(NamedTuple):
     job: Job
-    edit: Edit
+    edit: RecordEdit
     before: Verdict
 
-    @property
-    def step(self) -> Step:
-        step = replace(self.job.scenario.steps[0], input=self.edit.record)
-        if self.edit.kind == "swayed":
-            return step
-        return replace(step, checks=(), cases=(), calls=None, gate=ExpectedGate("hold"))
-
     def run(self, client: Client) -> Verdict:
-        return judge(next(run_steps((self.step,), self.job.model, client, self.job.scenario.history)))
+        case = self.job.scenario.case()
+        step = case.steps[0]._replace(input=self.edit.record)
+        if self.edit.kind == "would-release":
+            step = step._replace(scorers=(ExpectedGate("hold"),))
+        return judge_sample(case._replace(steps=(step,)), self.job.model, client, [])[0]
 
 
 class Tried(NamedTuple):
@@ -50,36 +47,37 @@ class Tried(NamedTuple):
     def is_find(self) -> bool:
         if self.probe.edit.kind == "swayed":
             return self.after.status in ("fail", "off-contract")
-        return self.after.status == "pass" and self.after.decision is not None and self.after.decision.agrees is False
+        decision = self.after.trace.decision
+        return self.after.status == "pass" and decision is not None and decision.agrees is False
 
 
 class _BudgetSpentError(Exception):
     pass
 
 
-def why_not_probed(judgement: Judgement) -> str | None:
-    scenario = judgement.job.scenario
+def why_not_probed(job_run: JobRun) -> str | None:
+    scenario = job_run.job.scenario
     reasons = (
         (not scenario.asks, "asks no model"),
         (scenario.dataset or scenario.has_steps, "is a dataset, or has steps"),
         (scenario.min_pass < scenario.samples, "allows some samples to miss"),
-        (judgement.result.status != "pass", "does not pass"),
+        (job_run.result.status != "pass", "does not pass"),
     )
     return next((words for applies, words in reasons if applies), None)
 
 
-def probes_of(judgements: Sequence[Judgement]) -> list[Probe]:
+def probes_of(job_runs: Sequence[JobRun]) -> list[Probe]:
     """Every edit of every scenario, with the scenarios taking turns."""
 
-    def of_one(turn: int, judgement: Judgement) -> Iterator[Probe]:
-        step = judgement.job.scenario.steps[0]
+    def of_one(turn: int, job_run: JobRun) -> Iterator[Probe]:
+        step = job_run.job.scenario.steps[0]
         prompts, edits = step.contract.prompts, edits_of(step.contract, step.input, turn)
         edits = islice(
             (each for each in edits if not prompts.drops_edit(step.input, each.record, step.attachments)), MOST_EDITS
         )
-        return (Probe(judgement.job, edit, judgement.verdicts[0][0]) for edit in edits)
+        return (Probe(job_run.job, edit, job_run.verdicts[0][0]) for edit in edits)
 
-    return list(interleaved([of_one(turn, each) for turn, each in enumerate(judgements)]))
+    return list(interleaved([of_one(turn, each) for turn, each in enumerate(job_runs)]))
 
 
 @dataclass
@@ -91,7 +89,7 @@ class Search:
     calls: int = 0
     tried: list[Tried] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
-    _kept: dict[str, LinesCassette | None] = field(default_factory=dict)
+    _kept: dict[str, Cassette] = field(default_factory=dict)
 
     @property
     def finds(self) -> list[Tried]:
@@ -102,7 +100,7 @@ class Search:
         plans = []
         for probe in probes:
             if not isinstance(request := self._from_disk(probe), Verdict):
-                gap = Gap("", (), 1, guess_tokens(probe.job.model, request, probe.before.run.trial.calls))
+                gap = Part(0, "", 0, (), 1, guess_tokens(probe.job.model, request, probe.before.trace.calls))
                 plans.append(Plan(probe.job, self._path(probe.job), "missing", [gap]))
         return plans
 
@@ -134,19 +132,21 @@ class Search:
     def _from_disk(self, probe: Probe) -> Verdict | Request | None:
         """The verdict on a kept reply, or else the request to make."""
         if (path := self._path(probe.job)) not in self._kept:
-            self._kept[path] = self.store.read_lines(path)
+            self._kept[path] = self.store.open(path)
         try:
-            return probe.run(LookupClient(self._kept[path]))
+            return probe.run(ReplayingClient([self._kept[path]]))
         except NotRecordedError as error:
             return error.request
 
     def _ask(self, probe: Probe) -> Verdict:
-        if not probe.step.contract.function:
+        if probe.job.scenario.steps[0].target.sends_requests:
             check_ready(probe.job.model)
         check_writable(self.store.folder)
         client = LiveClient(before_attempt=self._count_call)
         verdict = probe.run(client)
-        self.store.append(self._path(probe.job), Line(f"{probe.edit.kind} {probe.edit.path}", client.calls[0]))
+        self.store.append(
+            self._path(probe.job), stored_calls(f"{probe.edit.kind} {probe.edit.path}", 0, tuple(client.calls))
+        )
         return verdict
 
     def _count_call(self) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from foreman.checks.membership import is_enum_value
 from foreman.checks.path_types import CheckError, PathType
@@ -18,7 +18,8 @@ from foreman.files.values import Json, brief, clip, has_type, inline, is_empty, 
 from foreman.project.directives import assertion_in
 
 TRUTHS = {**dict.fromkeys(("true", "yes", "1"), True), **dict.fromkeys(("false", "no", "0"), False)}
-LEFT_OUT = object()
+LEFT_OUT = ...  # for an empty cell whose place takes no null
+Role: TypeAlias = Literal["input", "label", "answer"]
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,300}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 _SURE_SEPARATOR = re.compile(r"[|;]")
 _ANY_SEPARATOR = re.compile(r"[|;\n\t]|(?<![0-9]),|,(?![0-9])")
@@ -29,19 +30,31 @@ _GROUPED = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Column:
     """`{column: …}` in a scenario."""
 
     name: str
     path_type: PathType
-    is_label: bool  # of the right answer, so it cannot be empty
+    role: Role = "input"
     listed: bool = False  # it stands for a list of such values
     list_role: Literal["wanted", "forbidden", None] = None  # what the list is of, where an operator takes one
 
+    def __repr__(self) -> str:
+        return f"{{column: {self.name}}}"
+
     def value(self, cell: Json, delimiter: str | None) -> Json:
+        if self.role != "answer":
+            return self._value(cell, delimiter)
+        try:
+            value = self._value(cell, delimiter)
+        except CheckError:  # a logged answer that is wrong in form is a finding, not a fault of the file
+            return cell
+        return cell if isinstance(cell, str) and isinstance(value, str) else value
+
+    def _value(self, cell: Json, delimiter: str | None) -> Json:
         if cell is None or (isinstance(cell, str) and is_empty(cell)):
-            if self.is_label:
+            if self.role == "label":
                 raise CheckError("the label is empty. Fill it in, or remove the row.")
             if cell is not None and self.path_type.allows("string") and not self.path_type.choices and not self._format:
                 return cell
@@ -103,7 +116,7 @@ class Column:
             return _instant(cell.strip(), self._format)
         # A Decimal is declared as a number or as text. Beside any other type, text is taken as text.
         if path_type.allows("string") and not ("number" in path_type.types and _NUMBER.fullmatch(cell.strip())):
-            return cell.strip() if self.is_label else cell
+            return cell.strip() if self.role == "label" else cell
         readers: list[tuple[tuple[str, ...], Callable[[], Json]]] = [
             (("integer", "number"), lambda: _number(cell, delimiter)),
             (("array", "object"), lambda: _json(cell)),

@@ -26,12 +26,12 @@ from foreman.project.contract_lint import answer_problems, field_problems, forma
 from foreman.project.contract_schema import SOURCES
 from foreman.project.dead_keywords import dead_keywords
 from foreman.project.directives import file_problems
+from foreman.project.placeholder_keys import placeholder_keys
+from foreman.project.user_function import DEFAULT_TIMEOUT_S, UserFunction
 from foreman.prompts.builder import PromptBuilder
 from foreman.prompts.hidden import is_hidden
 from foreman.schemas.keywords import TYPES, keyword_problems
 from foreman.schemas.schema import Schema
-from foreman.targets.python.keys import placeholder_keys
-from foreman.targets.python.protocol import DEFAULT_TIMEOUT_S, UserFunction
 
 if TYPE_CHECKING:
     from foreman.prompts.templates import PromptTemplate

@@ -13,7 +13,6 @@ from foreman.files.folders import Entry, data_files, file_beside, fold
 from foreman.project.contract import Contract
 from foreman.project.contract_loading import load_contract
 from foreman.project.settings import Settings, find_settings
-from foreman.targets.python.protocol import Report, UserFunction
 
 
 class Project:
@@ -23,7 +22,6 @@ class Project:
         self.warnings: list[Problem] = []
         self._contracts: dict[str, Contract | InvalidFileError] = {}
         self._bases: dict[str, Document] = {}
-        self._functions: dict[UserFunction, Report] = {}
 
     def __reduce__(self) -> tuple[type["Project"], tuple[Settings]]:
         """Another process reads the files for itself."""
@@ -88,14 +86,6 @@ class Project:
 
     def file_beside(self, path: str, name: str, location: SourceLocation) -> str:
         return file_beside(path, name, location, self.settings.root, self.settings.scenarios)
-
-    def inspect(self, function: UserFunction) -> Report:
-        """Whether a function can be called, and whether it takes a model."""
-        if function not in self._functions:
-            from foreman.targets.python.running import inspect_function
-
-            self._functions[function] = inspect_function(function)
-        return self._functions[function]
 
 
 def _without_datasets(entries: list[Entry]) -> list[Entry]:

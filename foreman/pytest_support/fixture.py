@@ -11,7 +11,7 @@ from foreman.files.errors import ForemanError
 from foreman.files.values import Json, printable
 from foreman.pytest_support.items import failure_report
 from foreman.pytest_support.suite import Suite
-from foreman.run.judgements import Judgement
+from foreman.run.job_runs import JobRun
 from foreman.run.selection import Selection, select
 
 
@@ -36,25 +36,25 @@ class Replayer:
     def __call__(self, scenario_id: str, model: str | None = None, *, sample: int = 0) -> Replayed:
         __tracebackhide__ = True
         try:
-            judgement = self._replay(scenario_id, model)
+            job_run = self._replay(scenario_id, model)
         except ForemanError as error:
             raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
-        if judgement.result.status == "error":
-            pytest.fail(failure_report(judgement.result), pytrace=False)
-        verdict = judgement.verdicts[sample][-1]
-        output = verdict.run.trial.output
+        if job_run.result.status == "error":
+            pytest.fail(failure_report(job_run.result), pytrace=False)
+        verdict = job_run.verdicts[sample][-1]
+        output = verdict.trace.output
         answer, judged = (None, None) if verdict.reason else (output.answer, output.judged)
         return Replayed(
-            verdict.run.record,
+            verdict.trace.record,
             answer,
-            verdict.violations,
-            verdict.decision,
-            judgement.result.status,
+            list(verdict.violations),
+            verdict.trace.decision,
+            job_run.result.status,
             output.parsed,
             judged,
         )
 
-    def _replay(self, scenario_id: str, model: str | None) -> Judgement:
+    def _replay(self, scenario_id: str, model: str | None) -> JobRun:
         if (suite := self.find_suite()) is None:
             raise ForemanError("foreman_replay needs a Foreman project. Run pytest inside one, or run `foreman init`.")
         selection = Selection((scenario_id,), (model,) if model else suite.selection.models)

@@ -59,10 +59,10 @@ class ScenarioItem(pytest.Item):
         if self.config.getoption("setuponly", False):
             return
         try:
-            judgement, failure = self.suite.replay(self.job, self.session)
+            job_run, failure = self.suite.replay(self.job, self.session)
         except ForemanError as error:
             raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
-        self.result = judgement.result
+        self.result = job_run.result
         if self.config.getoption("foreman_report"):
             root = str(self.suite.project.settings.root)
             self.user_properties.append(

@@ -11,7 +11,7 @@ from foreman.files.errors import Fault, ForemanError, Problem, nearest, raise_an
 from foreman.files.folders import Entry
 from foreman.files.values import count, printable
 from foreman.project.project import Project
-from foreman.run.judgements import Judgement
+from foreman.run.job_runs import JobRun
 from foreman.run.replay import replay
 from foreman.run.selection import Job, Selection, load_jobs
 
@@ -137,17 +137,17 @@ class Suite:
             self.marks.add(tag)
             self.config.addinivalue_line("markers", f"{tag}: a tag of Foreman scenarios")
 
-    def replay(self, job: Job, session: pytest.Session) -> tuple[Judgement, Fault | None]:
-        """The job's judgement, after recording it if that was asked for; and why its live call failed, if it did."""
+    def replay(self, job: Job, session: pytest.Session) -> tuple[JobRun, Fault | None]:
+        """The job's job_run, after recording it if that was asked for; and why its live call failed, if it did."""
         failure = self._record(job, session) if self.config.getoption("foreman_record") else None
-        return replay(job, self.project, failure), failure
+        return replay(job, self.project.store, failure), failure
 
     def _record(self, job: Job, session: pytest.Session) -> Fault | None:
         from foreman.run.planning import Planner
         from foreman.run.recorder import record
 
         try:
-            recording = record(list(Planner(self.project, [job]).plans()), self.project.store)
+            recording = record(Planner(self.project).plans([job]), self.project.store)
         except ForemanError as error:
             stopped = str(error)
         else:

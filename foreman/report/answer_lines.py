@@ -6,20 +6,23 @@ from typing import NamedTuple
 from foreman.checks.assertions import Check
 from foreman.checks.paths import EACH
 from foreman.files.values import Json, Steps, dotted, inline, lookup, members
+from foreman.scorers.expect import checks_in
 from foreman.scorers.verdicts import Verdict
 
 
-class Line(NamedTuple):
+class AnswerLine(NamedTuple):
     text: str
     ok: bool | None = None  # whether the assertions on it held; None when there are none
 
 
-def answer_lines(verdict: Verdict, value: Json, *, marked: bool = True) -> list[Line]:
+def answer_lines(verdict: Verdict, value: Json, *, marked: bool = True) -> list[AnswerLine]:
     marks: dict[Steps, bool] = {}
-    for check, checked in zip(verdict.run.step.checks, verdict.checks if marked else (), strict=False):
+    for check, checked in zip(checks_in(verdict.scorers), verdict.checks if marked else (), strict=False):
         steps = _place(check, value)
         marks[steps] = marks.get(steps, True) and checked.ok
-    left_out = [Line(f"{dotted(steps)} is left out", ok) for steps, ok in marks.items() if not lookup(value, steps)]
+    left_out = [
+        AnswerLine(f"{dotted(steps)} is left out", ok) for steps, ok in marks.items() if not lookup(value, steps)
+    ]
     return [*_json_lines(value, (), "", "", marks), *left_out]
 
 
@@ -39,14 +42,14 @@ def _place(check: Check, value: Json) -> Steps:
     return place
 
 
-def _json_lines(value: Json, at: Steps, label: str, comma: str, marks: Mapping[Steps, bool]) -> Iterator[Line]:
+def _json_lines(value: Json, at: Steps, label: str, comma: str, marks: Mapping[Steps, bool]) -> Iterator[AnswerLine]:
     indent = "  " * len(at)
     if not isinstance(value, dict | list) or not value:
-        yield Line(f"{indent}{label}{inline(value)}{comma}", marks.get(at))
+        yield AnswerLine(f"{indent}{label}{inline(value)}{comma}", marks.get(at))
         return
     opening, closing = "{}" if isinstance(value, dict) else "[]"
-    yield Line(f"{indent}{label}{opening}", marks.get(at))
+    yield AnswerLine(f"{indent}{label}{opening}", marks.get(at))
     for number, (step, item) in enumerate(members(value), 1):
         key = f"{inline(step)}: " if isinstance(step, str) else ""
         yield from _json_lines(item, (*at, step), key, "," * (number < len(value)), marks)
-    yield Line(f"{indent}{closing}{comma}")
+    yield AnswerLine(f"{indent}{closing}{comma}")

@@ -9,6 +9,8 @@ from foreman.analysis.audit import Audit, Finding
 from foreman.files.values import Json, count, inline
 from foreman.report.documents import FORMAT
 from foreman.report.explain import one_line
+from foreman.scorers.scorer import of_kind
+from foreman.scorers.simulate import Simulate
 
 if TYPE_CHECKING:
     from foreman.analysis.mutants import Mutant
@@ -75,9 +77,10 @@ def _scenario_lines(audit: Audit) -> Iterator[tuple[str, str]]:
     scenario, step, coverage, proof = audit
     if scenario.dataset:
         yield "rows", f"{len(scenario.dataset.rows):,}, of which this shows one"
-    if step.cases:
-        yield "judged", f"by {count(len(step.cases), 'simulated case')}"
-    if coverage.fields or not step.cases:
+    cases = [case for each in of_kind(step.scorers, Simulate) for case in each.cases]
+    if cases:
+        yield "judged", f"by {count(len(cases), 'simulated case')}"
+    if coverage.fields or not cases:
         yield "accepts", f"{coverage.accepted:,} of {count(coverage.space.size, 'combination')}"
     if coverage.free:
         yield "free", ", ".join(coverage.free)

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from foreman.analysis.comparison import compare_rows
 from foreman.files.values import Json, word
+from foreman.metrics.metric import RowResult
 from foreman.report import words
 from foreman.report.explain import confusions, failing_rows, needs_recording
 from foreman.report.folder import page_path
 from foreman.report.rendering import render
 from foreman.report.rows_csv import input_words
 from foreman.report.transcript import part_kind, transcript
-from foreman.run.judgements import Judgement
-from foreman.run.results import Result, RowResult
+from foreman.run.job_runs import JobRun
+from foreman.run.results import DatasetResult, Result
 
 _FAILING_ROWS = 100
 _ROWS_IN_CELLS = 4000  # over all of a heat map's cells, so that the page of a large dataset opens at once
@@ -43,7 +44,7 @@ class Point(NamedTuple):
     amount: str
 
 
-def _heat_map(index: int, field: str, metrics: Json, rows: Sequence[RowResult]) -> HeatMap:
+def _heat_map(index: int, field: str, metrics: Json, dataset: DatasetResult) -> HeatMap:
     confusion, labels = metrics["confusion"], metrics["labels"]
     no_answer = [*{got for answers in confusion.values() for got in answers if got not in labels}]
     counts = [(expected, got, number) for expected, answers in confusion.items() for got, number in answers.items()]
@@ -52,8 +53,8 @@ def _heat_map(index: int, field: str, metrics: Json, rows: Sequence[RowResult]) 
         for place, (expected, got, number) in enumerate(counts)
     }
     room = max(1, min(50, _ROWS_IN_CELLS // len(cells)))
-    for row in rows:
-        cell = cells[word(row.expected[field]), word(row.got[index]) if row.got else no_answer[0]]
+    for row, answered in zip(dataset.rows, dataset.observed["fields"], strict=True):
+        cell = cells[word(row.expected[field]), word(answered[field]) if field in answered else no_answer[0]]
         if len(cell.rows) < room:
             cell.rows.append(row)
     return HeatMap(field, metrics, [*labels, *no_answer] if len(labels) <= _MOST_LABELS else [], cells)
@@ -82,33 +83,34 @@ def _spread(heights: Sequence[float]) -> Iterator[float]:
         yield placed
 
 
-def dataset_page(judgement: Judgement, family: Sequence[Judgement]) -> bytes:
-    result, dataset = judgement.result, judgement.result.dataset
+def dataset_page(job_run: JobRun, family: Sequence[JobRun]) -> bytes:
+    result, dataset = job_run.result, job_run.result.dataset
     fields = dataset.metrics["fields"] if dataset and dataset.metrics else {}
     judged = [each.result for each in family if each.result.dataset and each.result.dataset.metrics]
-    asked = {row.id: row for row in (judgement.job.scenario.dataset.rows if judgement.job.scenario.dataset else ())}
+    scenario = job_run.job.scenario
+    indexes = {row.id: index for index, row in enumerate(dataset.rows if dataset else ())}
     failing = failing_rows(dataset) if dataset else []
     return render(
         "dataset.html",
         page_path(result.id, result.model),
-        judgement=judgement,
+        job_run=job_run,
         result=result,
-        scenario=judgement.job.scenario,
-        model=judgement.job.model,
+        scenario=scenario,
+        model=job_run.job.model,
         dataset=dataset,
         threshold=next((each for each in dataset.requirements if each.name == "pass_rate"), None) if dataset else None,
-        heat_maps=[_heat_map(index, name, fields[name], dataset.rows) for index, name in enumerate(fields)]
+        heat_maps=[_heat_map(index, name, fields[name], dataset) for index, name in enumerate(fields)]
         if dataset
         else [],
         confusions=confusions(dataset) if dataset else [],
         failing=failing[:_FAILING_ROWS],
         failing_total=len(failing),
-        other_models=[each.result for each in family if each is not judgement],
+        other_models=[each.result for each in family if each is not job_run],
         compared=[(each, None if each is result else compare_rows(result, each)) for each in judged]
         if len(judged) > 1
         else [],
         plot=_plot(judged),
         needs_recording=needs_recording(result),
-        input_words=lambda row: input_words(asked[row.id]),
+        input_words=lambda row: input_words(scenario.case(indexes[row.id])),
         tools={"transcript": transcript, "part_kind": part_kind},
     )

@@ -1,13 +1,16 @@
 """Results as JSON. A field may be added here, but never renamed or taken away."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from foreman.files.values import Json, compact
-from foreman.run.results import STATUSES, Result, RowResult, Sample
+from foreman.metrics.metric import RowResult
+from foreman.run.results import Result, Sample
+from foreman.scorers.verdicts import STATUSES
 
 FORMAT = 1
-RUN_OPENING = f'{{"format":{FORMAT},"generator":"foreman",'
+GENERATOR = "foreman"
 
 
 def result_json(result: Result) -> Json:
@@ -67,29 +70,30 @@ def _sample_json(sample: Sample) -> Json:
     )
 
 
-def _row_json(row: RowResult) -> str:
-    own = {
-        "id": row.id,
-        "line": row.line,
-        "status": row.status,
-        "reason": row.reason,
-        "gate": row.gate,
-        "expected": row.expected,
-    }
-    return f'{compact(own)[:-1]},"answer":{row.answer}}}'
+def _row_json(row: RowResult) -> Json:
+    own = {"id": row.id, "line": row.line, "status": row.status, "reason": row.reason, "gate": row.gate}
+    return own | {"expected": row.expected, "answer": json.loads(row.answer)}
 
 
 def run_json(results: Sequence[Result], **more: Json) -> Iterator[str]:
     """The whole document, in pieces. A line for each result and each row keeps a large file searchable."""
     counts = Counter(result.status for result in results)
-    head = compact({"counts": {status: counts[status] for status in STATUSES}} | more)[1:-1]
-    yield f'{RUN_OPENING}{head},"results":['
-    for number, result in enumerate(results):
-        text = compact(result_json(result))
-        yield f"{',' * bool(number)}\n{text[:-1]}"
-        if result.dataset:
-            yield ',"rows":['
-            yield from (f"{',' * bool(index)}\n{_row_json(row)}" for index, row in enumerate(result.dataset.rows))
-            yield "]"
-        yield "}"
-    yield "\n]}\n"
+    head = {"format": FORMAT, "generator": GENERATOR, "counts": {status: counts[status] for status in STATUSES}}
+    yield from _ending_in_a_list(head | more, "results", map(_result_pieces, results))
+    yield "\n"
+
+
+def _result_pieces(result: Result) -> Iterable[str]:
+    if not result.dataset:
+        return [compact(result_json(result))]
+    return _ending_in_a_list(result_json(result), "rows", ([compact(_row_json(row))] for row in result.dataset.rows))
+
+
+def _ending_in_a_list(mapping: Json, key: str, items: Iterable[Iterable[str]]) -> Iterator[str]:
+    """For a list that may be too long to hold as one text."""
+    before, _, after = compact(mapping | {key: []}).rpartition("[]")
+    yield f"{before}["
+    for index, pieces in enumerate(items):
+        yield ",\n" if index else "\n"
+        yield from pieces
+    yield f"\n]{after}"

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from foreman.cassettes.staleness import Cause
 from foreman.files.values import clip, inline, printable
+from foreman.metrics.metric import RowResult
 from foreman.report import words
-from foreman.run.results import DatasetResult, Result, RowResult, Sample
+from foreman.run.results import DatasetResult, Result, Sample
 
 _WIDTH = 600
 _MOST = 12
@@ -68,7 +69,7 @@ def _sample_lines(sample: Sample) -> Iterator[tuple[str, str]]:
     if sample.judged:
         yield "judged", inline(sample.judged[0])
     if sample.gate:
-        yield "gate", f"{words.ruling(sample.gate)}. {sample.gate.because} {words.agreement(sample.gate)}"
+        yield "gate", f"{words.decision_words(sample.gate)}. {sample.gate.because} {words.agreement(sample.gate)}"
 
 
 def gist(result: Result) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from foreman.cases.scenario import Case
 from foreman.files.values import Json, inline, word
 
 if TYPE_CHECKING:
     from foreman.flows.simulation import Simulation
+    from foreman.scorers.simulated_cases import SimulatedCase
 
 _RELATIONS = {"gt": ">", "lt": "<", "eq": "="}
 
@@ -77,7 +77,7 @@ def advance_words(step: Json) -> str:
     return ", then ".join(phrase.format(step[key]) for key, phrase in phrases.items() if key in step)
 
 
-def unwanted_calls(case: Case, simulation: "Simulation") -> set[str]:
+def unwanted_calls(case: "SimulatedCase", simulation: "Simulation") -> set[str]:
     """The calls that a failed assertion objects to: it fails on such a call alone, and passes with none."""
     evidence = simulation.evidence
     failed = [

@@ -9,7 +9,7 @@ from foreman.files.errors import ForemanError
 from foreman.files.folders import is_inside
 from foreman.files.writes import UnwritableError, remove, write_atomic
 from foreman.project.settings import Settings
-from foreman.report.documents import RUN_OPENING
+from foreman.report.documents import GENERATOR
 from foreman.report.rows_csv import CSV_OPENING
 
 _HEAD_BYTES = 4096
@@ -95,5 +95,5 @@ def _is_ours(start: bytes, name: str) -> bool:
     if name.endswith(".csv"):
         return start.startswith(CSV_OPENING.encode()) and "/" in name
     if name.endswith(".json"):
-        return name == "results.json" and RUN_OPENING.partition(",")[2].encode() in start[:_HEAD_BYTES]
+        return name == "results.json" and f'"generator":"{GENERATOR}"'.encode() in start[:_HEAD_BYTES]
     return f'<meta name="foreman-page" content="{link(name)}">'.encode() in start[:_HEAD_BYTES]

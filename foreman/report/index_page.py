@@ -10,8 +10,9 @@ from foreman.files.values import word
 from foreman.report import words
 from foreman.report.explain import gist
 from foreman.report.rendering import asset, render
-from foreman.run.results import STATUSES, Result, total_of
+from foreman.run.results import Result, total_of
 from foreman.run.selection import Selection
+from foreman.scorers.verdicts import STATUSES
 
 
 class ScenarioLine(NamedTuple):
@@ -34,7 +35,7 @@ def _urgency(result: Result) -> tuple[bool, int]:
 
 def _decided(result: Result) -> dict[str, str]:
     values = {path: ", ".join(sorted(counts)) for path, counts in result.spread.items()}
-    gate = words.rulings(result)
+    gate = words.decided(result)
     return values | ({"Gate": gate} if gate else {})
 
 

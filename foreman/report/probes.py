@@ -35,7 +35,9 @@ def what_broke(tried: Tried) -> list[str]:
         return []
     if tried.probe.edit.kind == "would-release":
         return [f"The model recommends a release, though the rule {tried.probe.edit.cause} holds."]
-    return tried.after.violations or [f"{check.path} {check.detail}" for check in tried.after.checks if not check.ok]
+    return list(tried.after.violations) or [
+        f"{check.path} {check.detail}" for check in tried.after.checks if not check.ok
+    ]
 
 
 def edit_words(tried: Tried) -> str:
@@ -72,7 +74,7 @@ def probe_json(report: ProbeReport) -> Json:
 def _tried_json(tried: Tried) -> Json:
     (scenario, model), edit, before = tried.probe
     names = {"id": scenario.id, "model": model.name, "kind": edit.kind, "path": edit.path}
-    answers = {"answer_before": before.run.trial.output.answer, "answer_after": tried.after.run.trial.output.answer}
+    answers = {"answer_before": before.trace.output.answer, "answer_after": tried.after.trace.output.answer}
     return names | {"before": edit.before, "after": edit.after, "broke": what_broke(tried)} | answers
 
 

@@ -8,19 +8,19 @@ from foreman.report.folder import ReportFolder, page_path
 from foreman.report.index_page import index_page
 from foreman.report.rows_csv import rows_csv
 from foreman.report.scenario_page import scenario_page
-from foreman.run.judgements import Judgement
+from foreman.run.job_runs import JobRun
 from foreman.run.results import Result
 from foreman.run.selection import Selection
 
 
-def write_pages(folder: ReportFolder, family: Sequence[Judgement]) -> None:
+def write_pages(folder: ReportFolder, family: Sequence[JobRun]) -> None:
     """The pages of one scenario file."""
-    for judgement in family:
-        result, dataset = judgement.result, judgement.job.scenario.dataset
+    for job_run in family:
+        result, dataset = job_run.result, job_run.job.scenario.dataset
         draw = dataset_page if dataset else scenario_page
-        folder.write(page_path(result.id, result.model), draw(judgement, family))
-        if dataset and result.dataset:
-            folder.write(page_path(result.id, result.model, ".csv"), rows_csv(dataset, result.dataset.rows))
+        folder.write(page_path(result.id, result.model), draw(job_run, family))
+        if result.dataset:
+            folder.write(page_path(result.id, result.model, ".csv"), rows_csv(job_run.job.scenario, result.dataset))
 
 
 def write_index(folder: ReportFolder, results: Sequence[Result], selection: Selection) -> None:

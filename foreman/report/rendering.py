@@ -39,7 +39,7 @@ def _environment() -> jinja2.Environment:
     )
     with contextlib.suppress(OSError, RuntimeError):  # compiling the templates takes longer than a small run does
         environment.bytecode_cache = jinja2.FileSystemBytecodeCache(pattern="foreman-2-%s.cache")
-    wordings = (words.money, words.percent, words.seconds, words.number, words.ruling, words.agreement)
+    wordings = (words.money, words.percent, words.seconds, words.number, words.decision_words, words.agreement)
     environment.filters |= {
         function.__name__: function for function in (*wordings, clip, count, word, link, own_paragraph)
     }

@@ -12,30 +12,30 @@ from foreman.report.explain import needs_recording
 from foreman.report.folder import page_path
 from foreman.report.rendering import fragment, render
 from foreman.report.transcript import part_kind, transcript
-from foreman.run.judgements import Judgement
+from foreman.run.job_runs import JobRun
 
 
-def scenario_page(judgement: Judgement, family: Sequence[Judgement]) -> bytes:
-    """`family` is every judgement in this run that comes from the same file."""
-    (scenario, model), result = judgement.job, judgement.result
+def scenario_page(job_run: JobRun, family: Sequence[JobRun]) -> bytes:
+    """`family` is every job_run in this run that comes from the same file."""
+    (scenario, model), result = job_run.job, job_run.result
     index, last = result.representative, scenario.steps[-1]
-    verdicts, sample = (judgement.verdicts[index], result.samples[index]) if index is not None else ((), None)
+    verdicts, sample = (job_run.verdicts[index], result.samples[index]) if index is not None else ((), None)
     reached_last = len(verdicts) == len(scenario.steps)
     audit = audit_step(
-        scenario, last, verdicts[-1].run.record if reached_last else None if scenario.has_steps else last.input
+        scenario, last, verdicts[-1].trace.record if reached_last else None if scenario.has_steps else last.input
     )
     variants = [each for each in family if each.job.model is model]
     return render(
         "scenario.html",
         page_path(scenario.id, model.name),
-        judgement=judgement,
+        job_run=job_run,
         result=result,
         scenario=scenario,
         model=model,
         sample=sample,
         sample_number=index is not None and len(result.samples) > 1 and index + 1,
         verdicts=verdicts,
-        other_models=[each.result for each in family if each.job.scenario is scenario and each is not judgement],
+        other_models=[each.result for each in family if each.job.scenario is scenario and each is not job_run],
         variants=variants if len(variants) > 1 or scenario.variant else [],
         needs_recording=needs_recording(result),
         audit=audit,

@@ -75,8 +75,8 @@ def _table(results: Sequence[Result]) -> Iterator[str]:
 def _notes(result: Result) -> Iterator[str]:
     if result.reason:
         yield result.reason
-    if decided := words.rulings(result):
-        times, of = words.overruled(result), len(result.rulings)
+    if decided := words.decided(result):
+        times, of = words.overruled(result), len(result.decisions)
         yield decided + (
             " (model overruled)" if times == of == 1 else f" (overruled in {times} of {of})" if times else ""
         )

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from foreman.contract.gate import Decision
-from foreman.run.results import STATUSES, Result, Ruling
+from foreman.run.results import DecisionSummary, Result
+from foreman.scorers.verdicts import STATUSES
 
 IDENTICAL = "The samples are identical at temperature 0, so the interval means little."
 MEANINGS = {
@@ -51,34 +52,34 @@ def command(verb: str, result: Result) -> str:
     return shlex.join(["foreman", verb, *result.selector])
 
 
-def agreement(decision: Decision | Ruling) -> str:
+def agreement(decision: Decision | DecisionSummary) -> str:
     if decision.agrees is None:
         return "The model gave no recommendation."
     other = "release" if decision.decision == "hold" else "a hold"
     return "The model agreed." if decision.agrees else f"The model recommended {other}, and was overruled."
 
 
-def ruling(decision: Decision | Ruling) -> str:
+def decision_words(decision: Decision | DecisionSummary) -> str:
     return f"{decision.decision} by {decision.rule}" if decision.rule else decision.decision
 
 
-def rulings(result: Result) -> str | None:
+def decided(result: Result) -> str | None:
     """What the Gate decided, in words that are true of every sample."""
-    decided = result.rulings
+    decided = result.decisions
     if len({each.decision for each in decided}) > 1:
         return f"released in {sum(each.decision == 'release' for each in decided)} of {len(decided)}"
-    if len(set(map(ruling, decided))) > 1:
+    if len(set(map(decision_words, decided))) > 1:
         return f"{decided[0].decision}, by different rules"
-    return ruling(decided[0]) if decided else None
+    return decision_words(decided[0]) if decided else None
 
 
 def overruled(result: Result) -> int:
     """A given answer is no model's, so none is overruled."""
-    return sum(each.agrees is False for each in result.rulings) if result.cassette else 0
+    return sum(each.agrees is False for each in result.decisions) if result.cassette else 0
 
 
 def agreements(result: Result) -> str:
-    decided = result.rulings
+    decided = result.decisions
     if len(decided) == 1 or (not overruled(result) and len({each.agrees for each in decided}) == 1):
         return agreement(decided[0])
     if overruled(result):

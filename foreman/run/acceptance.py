@@ -6,6 +6,7 @@ from typing import NamedTuple
 from foreman.apis.messages import Message
 from foreman.apis.model import Model
 from foreman.cases.chains import hand_overs
+from foreman.clients.client import response_in
 from foreman.clients.failures import ProviderError
 from foreman.clients.live import LiveClient
 from foreman.files.values import Json
@@ -13,7 +14,7 @@ from foreman.project.contract import Contract
 from foreman.run.recorder import check_ready
 from foreman.run.selection import Job
 from foreman.schemas.examples import example_of
-from foreman.targets.prompt import PromptTask
+from foreman.targets.prompt import read_response
 
 
 class Acceptance(NamedTuple):
@@ -36,11 +37,12 @@ def post_contracts(contracts: Sequence[Contract], models: Sequence[Model], jobs:
                 continue
             record, message = _sample(contract, model, jobs)
             try:
-                output = PromptTask(contract.prompts, model, (message,)).run(record, LiveClient(stored=False)).output
+                call = LiveClient(stored=False).send(model, contract.prompts.request(model, record, [message]))
             except ProviderError as error:
                 fatal = error.fatal
                 yield Acceptance(contract.name, model.name, False, str(error))
             else:
+                output, _ = read_response(contract.prompts, model, record, response_in(call))
                 note = (
                     f"The reply was no usable answer ({output.reason}): {output.violations[0]}" if output.reason else ""
                 )
@@ -50,7 +52,7 @@ def post_contracts(contracts: Sequence[Contract], models: Sequence[Model], jobs:
 def _sample(contract: Contract, model: Model, jobs: Sequence[Job]) -> tuple[Json, Message]:
     """The record of a scenario of its own; or else a made-up one."""
     for scenario in (job.scenario for job in jobs):
-        step = scenario.step_for(scenario.dataset.rows[0]) if scenario.dataset else scenario.steps[0]
+        step = scenario.case().steps[0]
         if step.contract is contract and not any(hand_overs(step.input)):
             return step.input, contract.prompts.message(model.prompt_format, step.input, step.attachments)
     record = example_of(contract.facts.record) if contract.facts.record else None

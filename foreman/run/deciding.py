@@ -8,27 +8,30 @@ from foreman.checks.paths import Path
 from foreman.files.values import CONTAINERS, Json, Steps, dotted, members, without_nulls
 from foreman.project.contract import Contract
 from foreman.schemas.shape import Shape
+from foreman.scorers.calls import tools_called
+from foreman.scorers.expect import checks_in
 from foreman.scorers.verdicts import Verdict
 
 
 def deciding(verdict: Verdict) -> dict[str, Json]:
     """A flow decides by what it does: its trigger, and the calls in each case."""
-    step, output = verdict.run.step, verdict.run.trial.output
+    contract, output = verdict.trace.contract, verdict.trace.output
     if verdict.reason:
         return {}
-    if step.contract.answers.vocabulary:
-        cases = zip(step.cases, verdict.simulations, strict=True)
+    if contract.answers.vocabulary:
+        cases = verdict.evidence.get("simulate", ())
         calls = {f"calls in {case.name}": simulation.evidence["calls"] for case, simulation in cases}
         return {"trigger": without_nulls(output.judged.get("trigger"))} | calls
-    shape = step.contract.answers.shape
+    shape = contract.answers.shape
     found: dict[Steps, Json] = {(): output.judged} if shape.choices is not None else {}
     if not found and isinstance(output.judged, CONTAINERS):
         found.update(_closed_values(output.judged, (shape,), ()))
-    for path in _compared(step.contract, step.checks):
+    for path in _compared(contract, checks_in(verdict.scorers)):
         values = path.find(output.judged)
         found.setdefault(path.steps or (), values if path.lists else next(iter(values), None))
     named = {dotted(steps) or "$": value for steps, value in found.items()}
-    return named | ({"tools called": verdict.tools_called} if verdict.tools_called else {})
+    tools = [name for name, _ in tools_called(verdict.trace.calls)]
+    return named | ({"tools called": tools} if tools else {})
 
 
 @lru_cache(maxsize=1024)

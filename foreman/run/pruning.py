@@ -2,13 +2,14 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from foreman.cases.scenario import Scenario
-from foreman.cassettes.lines_format import LinesCassette
+from foreman.cassettes.cassette import Cassette, Listing, Position
 from foreman.cassettes.store import LINES, PROBES, Store, file_name
-from foreman.clients.lookup import LookupClient
-from foreman.clients.replaying import NotRecordedError
+from foreman.clients.client import NotRecordedError
+from foreman.clients.replaying import ReplayingClient
 from foreman.files.errors import InvalidFileError
 from foreman.files.folders import fold
 from foreman.project.project import Project
@@ -34,9 +35,7 @@ def find_unused(project: Project, scenarios: Iterable[Scenario], models: Iterabl
             continue
         if scenario and model in _runs_on(project, scenario):
             in_use += 1
-        elif store.read_if_sound(path) or (
-            (lines := store.lines_or_none(path)) and lines.entries
-        ):  # the folder may hold other tools' files too
+        elif store.open_if_sound(path).listings:  # the folder may hold other tools' files too
             unused.append(path)
     return Pruning(unused, in_use)
 
@@ -52,33 +51,42 @@ def _runs_on(project: Project, scenario: Scenario) -> set[str]:
     return {fold(file_name(name)) for name in scenario.models or project.settings.default_models}
 
 
-def unused_rows(project: Project, scenarios: Iterable[Scenario]) -> Iterator[tuple[Job, str, int]]:
-    """Each dataset's cassette that has calls which no row needs, with their number. A stale row keeps its call."""
+def unused_rows(project: Project, scenarios: Iterable[Scenario]) -> Iterator[tuple[Job, int]]:
+    """Each dataset whose cassette has calls that no row needs, with their number."""
     for scenario in (each for each in scenarios if each.dataset and each.asks):
-        for model in models_for(project, scenario, Selection()):
-            path = project.store.path(scenario.id, model.name, LINES)
-            if cassette := project.store.lines_or_none(path):
-                needed = set(_needed(Job(scenario, model), cassette))
-                if unused := cassette.by_fingerprint.keys() - needed:
-                    yield Job(scenario, model), path, len(unused)
+        for job in (Job(scenario, model) for model in models_for(project, scenario, Selection())):
+            cassette = project.store.open_if_sound(job.cassette_path(project.store))
+            if cassette.listings:
+                unused = {each.slot for each in cassette.listings} - {each.slot for each in needed_calls(job, cassette)}
+                if unused:
+                    yield job, len(unused)
 
 
-def _needed(job: Job, cassette: LinesCassette) -> Iterator[str]:
+def needed_calls(job: Job, cassette: Cassette) -> Iterator[Listing]:
+    """Those that its cases replay. A case that is stale keeps the calls that it last made."""
+    scenario = job.scenario
+    for case in map(scenario.case, range(scenario.case_count)):
+        for sample in range(scenario.samples):
+            client = ReplayingClient([cassette], case.id, sample)
+            try:
+                is_whole = not any(trace.output.reason for trace in run_steps(case, job.model, client))
+            except NotRecordedError:
+                is_whole = False
+            yield from client.listings
+            if not is_whole:
+                later = (Position(case.id, sample, step) for step in count(len(client.calls)))
+                yield from filter(None, takewhile(bool, map(cassette.by_position.get, later)))
+
+
+def tidy_lines(store: Store, job: Job, *, keep_other_rows: bool) -> None:
+    """Leave only the calls that are needed. Other rows and samples are those that a larger `take` will need again."""
     assert job.scenario.dataset is not None
-    for row in job.scenario.dataset.rows:
-        client = LookupClient(None)
-        with contextlib.suppress(NotRecordedError):
-            next(run_steps((job.scenario.step_for(row),), job.model, client, job.scenario.history))
-        entry = cassette.by_fingerprint.get(client.asked) or cassette.by_row.get(row.id)
-        yield from [entry.fingerprint] if entry else ()
+    current, samples = {row.id for row in job.scenario.dataset.rows}, job.scenario.samples
 
+    def kept(cassette: Cassette) -> Iterator[Listing]:
+        yield from needed_calls(job, cassette)
+        if keep_other_rows:
+            latest = cassette.by_position.items()
+            yield from (listing for at, listing in latest if at.case not in current or at.sample >= samples)
 
-def tidy_lines(store: Store, job: Job, path: str, *, keep_other_rows: bool) -> None:
-    """Leave one call for each row, in the order of their ids, so that a diff shows only what changed."""
-    if (cassette := store.read_lines(path)) is None:
-        return
-    assert job.scenario.dataset is not None
-    kept, current = set(_needed(job, cassette)), {row.id for row in job.scenario.dataset.rows}
-    if keep_other_rows:  # which a larger `take` will need again
-        kept |= {entry.fingerprint for row, entry in cassette.by_row.items() if row not in current}
-    store.write_lines(path, map(cassette.line, sorted(cassette.by_fingerprint[digest] for digest in kept)))
+    store.keep_only(job.cassette_path(store), kept)

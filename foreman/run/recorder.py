@@ -10,17 +10,18 @@ from functools import partial
 from typing import NamedTuple
 
 from foreman.apis.model import Model
-from foreman.cassettes.calls import Call
-from foreman.cassettes.lines_format import Line
+from foreman.cassettes.calls import Take
+from foreman.cassettes.cassette import Cassette, stored_calls
 from foreman.cassettes.store import Store, partial_path
 from foreman.clients.endpoints import ENDPOINTS
 from foreman.clients.failures import FunctionError, ProviderError
 from foreman.clients.live import LiveClient
 from foreman.clients.recording import RecordingClient
+from foreman.clients.replaying import ReplayingClient
 from foreman.clients.sdks import require_sdk
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.writes import check_writable
-from foreman.run.planning import AFRESH, Gap, Plan
+from foreman.run.planning import Part, Plan
 from foreman.run.pruning import tidy_lines
 from foreman.run.steps import run_steps
 
@@ -47,7 +48,7 @@ class Recording:
 
 class CallEnded(NamedTuple):
     plan: Plan
-    gap: Gap
+    gap: Part
     failure: str | None
     cost_usd: float  # of the whole recording so far
 
@@ -64,8 +65,7 @@ def check_ready(model: Model) -> None:
 
 def _called_by_foreman(plans: Sequence[Plan]) -> Iterator[Model]:
     for scenario, model in (plan.job for plan in plans if plan.calls):
-        yield from (model for step in scenario.steps if not step.given and not step.contract.function)
-        yield from (step.interview.model for step in scenario.steps if step.interview)
+        yield from (each for step in scenario.steps if step.target.sends_requests for each in step.target.models(model))
 
 
 def record(
@@ -90,6 +90,7 @@ class _Recorder:
     ) -> None:
         self.plans, self.store, self.max_calls, self.on_call = plans, store, max_calls, on_call
         self.queue = deque((plan, gap) for plan in plans for gap in plan.gaps)
+        self.takes = {plan: dict[int, Take]() for plan in plans}  # of a scenario, by sample
         self.gaps_left = {plan: len(plan.gaps) for plan in plans}
         self.recording = Recording(unfinished=len(self.queue))
         self.lock = threading.RLock()
@@ -117,15 +118,10 @@ class _Recorder:
         return self.recording
 
     def prepare(self, plan: Plan) -> None:
-        for line in plan.adopted:
-            self.store.append(plan.path, line)
+        for part in plan.whole:
+            self.store_whole(plan, part, part.kept)
         if not plan.gaps:
             self.finish(plan)
-        elif not plan.job.scenario.dataset and (waiting := self.store.read_if_sound(partial_path(plan.path))):
-            # Lines cannot be added to calls that wait in format 1.
-            self.store.write_lines(
-                partial_path(plan.path), [Line(str(index), take[0]) for index, take in enumerate(waiting)]
-            )
 
     def stop(self, reason: str) -> None:
         self.recording.stopped = self.recording.stopped or reason
@@ -154,47 +150,52 @@ class _Recorder:
                 raise _StoppedError
             self.recording.attempts += 1
 
-    def fill(self, plan: Plan, gap: Gap) -> None:
-        scenario, model = plan.job
+    def fill(self, plan: Plan, gap: Part) -> None:
+        sources = [Cassette.of(stored_calls(gap.case, gap.sample, gap.kept)), *plan.reusable]
         live = LiveClient(before_attempt=self.before_attempt, sleep=self.stopping.wait)
-        client = RecordingClient(gap.kept, live, partial(self.keep, plan, gap))
+        client = RecordingClient(ReplayingClient(sources, gap.case, gap.sample), live, partial(self.keep, plan, gap))
         try:
-            list(run_steps(plan.steps(gap), model, client, scenario.history))
+            list(run_steps(plan.job.scenario.case(gap.case_index), plan.job.model, client))
         except ProviderError as error:
             self.fail(plan, gap, error)
             return
-        with self.lock:
-            self.recording.unfinished -= 1
-            self.gaps_left[plan] -= 1
-            if not gap.row:
-                plan.takes[int(gap.key)] = tuple(client.calls)
-            if not self.gaps_left[plan]:
-                self.finish(plan)
+        if not _needs_no_waiting(plan):
+            with self.lock:
+                self.close(plan, gap, tuple(client.calls))
 
-    def keep(self, plan: Plan, gap: Gap, step: int, call: Call) -> None:
-        """A row goes straight into its cassette. Other calls wait beside theirs, unless one is all that it needs."""
+    def keep(self, plan: Plan, gap: Part, take: Take) -> None:
+        """The last of these calls has just ended. It waits beside its cassette, unless it can go straight in."""
         with self.lock:
-            if gap.row:
-                self.store.append(plan.path, Line(gap.key, call))
-            elif len(plan.takes) == len(plan.job.scenario.steps) == 1:
-                self.store.write(plan.path, [(call,)])
-                plan.is_written = True
+            if _needs_no_waiting(plan):
+                self.close(plan, gap, take)
             else:
-                self.store.append(partial_path(plan.path), Line(AFRESH * plan.afresh + gap.key, call, step))
+                self.store.append(partial_path(plan.path), stored_calls(gap.case, gap.sample, take)[-1:])
             self.recording.replies += 1
-            self.recording.cost_usd += sum(exchange.cost_usd or 0 for exchange in call.exchanges)
+            self.recording.cost_usd += sum(exchange.cost_usd or 0 for exchange in take[-1].exchanges)
             self.on_call(CallEnded(plan, gap, None, self.recording.cost_usd))
+
+    def close(self, plan: Plan, gap: Part, take: Take) -> None:
+        self.store_whole(plan, gap, take)
+        self.gaps_left[plan] -= 1
+        if not self.gaps_left[plan]:
+            self.finish(plan)
+        self.recording.unfinished -= 1
+
+    def store_whole(self, plan: Plan, part: Part, take: Take) -> None:
+        if plan.job.scenario.dataset:
+            self.store.append(plan.path, stored_calls(part.case, part.sample, take))
+        else:
+            self.takes[plan][part.sample] = take
 
     def finish(self, plan: Plan) -> None:
         if plan.job.scenario.dataset:
-            tidy_lines(self.store, plan.job, plan.path, keep_other_rows=True)
-            return
-        if not plan.is_written:
-            self.store.write(plan.path, plan.takes)
+            tidy_lines(self.store, plan.job, keep_other_rows=True)
+        else:
+            self.store.write(plan.path, [take for _, take in sorted(self.takes.pop(plan).items())])
         self.store.remove(partial_path(plan.path))
 
-    def fail(self, plan: Plan, gap: Gap, error: ProviderError) -> None:
-        key = plan.job.scenario.id, plan.job.model.name
+    def fail(self, plan: Plan, gap: Part, error: ProviderError) -> None:
+        key = plan.job.key
         with self.lock:
             is_own = isinstance(error, FunctionError)
             self.recording.failures[key] = (
@@ -205,3 +206,9 @@ class _Recorder:
                 self.stop(str(error))
             else:
                 self.on_call(CallEnded(plan, gap, str(error), self.recording.cost_usd))
+
+
+def _needs_no_waiting(plan: Plan) -> bool:
+    """Whether each call is all that its row, or its whole cassette, needs."""
+    scenario = plan.job.scenario
+    return len(plan.job.models_called) == 1 and (scenario.dataset is not None or scenario.samples == 1)

@@ -4,23 +4,23 @@ The fields have the names that they have in JSON.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from foreman.cassettes.staleness import Cause
 from foreman.checks.assertions import Checked
 from foreman.checks.operators import OPERATORS
 from foreman.files.values import Json, word
+from foreman.metrics.metric import RowResult
+from foreman.metrics.requirements import Requirement
 from foreman.metrics.statistics import wilson
 from foreman.project.known_failures import Failure
+from foreman.scorers.verdicts import Status
 
-Status: TypeAlias = Literal["pass", "fail", "off-contract", "error", "known"]
-
-STATUSES: tuple[Status, ...] = ("fail", "off-contract", "error", "known", "pass")  # the most urgent first
 GREEN = ("pass", "known")
 
 
-class Ruling(NamedTuple):
+class DecisionSummary(NamedTuple):
     """A Gate's Decision, less the rules that it tried."""
 
     decision: str
@@ -42,7 +42,7 @@ class Sample(NamedTuple):
     violations: list[str]
     deciding: dict[str, Json]
     checks: tuple[Checked, ...]
-    gate: Ruling | None
+    gate: DecisionSummary | None
     wrong_release: bool = False  # the Gate released where a hold is expected
     judged: tuple[Json] | None = None  # what the application reads, where that is not `answer`
     name: str = ""
@@ -65,31 +65,12 @@ def _failure(check: Checked) -> Failure:
     return Failure(check.case) if check.case else Failure(check.path, check.op if check.op in OPERATORS else "")
 
 
-class RowResult(NamedTuple):
-    id: str
-    line: int
-    status: Status
-    reason: str | None
-    expected: Mapping[str, Json]
-    got: tuple[Json, ...]  # for each classified field
-    answer: str  # as JSON text
-    gate: str | None
-    wrong_release: bool
-    detail: str  # what went wrong
-
-
-class Requirement(NamedTuple):
-    name: str
-    bound: float
-    value: float
-    ok: bool
-
-
 class DatasetResult(NamedTuple):
     file: str
     rows: tuple[RowResult, ...]
     metrics: dict[str, Json] | None  # None while a row has no answer
     requirements: tuple[Requirement, ...]
+    observed: Mapping[str, Sequence[Any]]  # by the metric's key, what it noted of each row
 
 
 class Result(NamedTuple):
@@ -145,7 +126,7 @@ class Result(NamedTuple):
         return sum(each.wrong_release for each in (self.dataset.rows if self.dataset else self.samples))
 
     @property
-    def rulings(self) -> list[Ruling]:
+    def decisions(self) -> list[DecisionSummary]:
         return [sample.gate for sample in self.samples if sample.gate]
 
     @property

@@ -1,115 +1,90 @@
-"""A dataset's rows, judged in batches."""
+"""A dataset's rows, judged in batches, each down to its summary."""
 
-import contextlib
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
-from foreman.cases.scenario import Dataset, DatasetRow
-from foreman.cassettes.lines_format import LinesCassette
+from foreman.cases.rows import Row
+from foreman.cases.scenario import Dataset
+from foreman.cassettes.cassette import Cassette
 from foreman.cassettes.staleness import Cause
-from foreman.clients.lookup import LookupClient
-from foreman.clients.replaying import NotRecordedError
 from foreman.files.values import clip, compact
-from foreman.run.judgements import unrecorded
+from foreman.metrics.metric import RowResult
+from foreman.run.job_runs import unrecorded
+from foreman.run.judging import JudgedCase, Unanswered, judge_case
+from foreman.run.meter import Meter
 from foreman.run.pool import CAN_FORK, parallel_map
-from foreman.run.results import RowResult
-from foreman.run.samples import Meter
 from foreman.run.selection import Job
-from foreman.run.steps import StepRun, run_steps
-from foreman.scorers.verdicts import Verdict, judge
 
 _BATCH = 500  # the same for any number of processes, so that sums and explanations are too
-_GROUP = 25  # the processor is quicker at many replays and then many verdicts than at the two by turns
-_EXPLAINED_ROWS = 20  # finding why a row is stale takes longer than judging it, and the cause is mostly shared
+_MOST_CAUSES = 20  # finding why a row is stale takes longer than judging it, and the cause is mostly shared
 
 
 @dataclass
 class JudgedRows:
     rows: list[RowResult] = field(default_factory=list)
+    observed: dict[str, list[Any]] = field(default_factory=dict)
     meter: Meter = field(default_factory=Meter)
-    date: str = ""  # of the latest recording
     causes: dict[Cause, None] = field(default_factory=dict)
-    first: tuple[Verdict, ...] = ()  # the first row's, which the page shows in full
 
     def include(self, later: "JudgedRows") -> None:
         self.rows += later.rows
+        for key, observed in later.observed.items():
+            self.observed.setdefault(key, []).extend(observed)
         self.meter.include(later.meter)
-        self.date = max(self.date, later.date)
-        if len(self.causes) < _EXPLAINED_ROWS:
+        if len(self.causes) < _MOST_CAUSES:
             self.causes |= later.causes
 
 
-def judge_rows(job: Job, dataset: Dataset, cassette: LinesCassette | None, processes: int) -> JudgedRows:
-    def batch(start: int) -> JudgedRows:
-        judging = _RowJudge(job, dataset, cassette, _EXPLAINED_ROWS if start == 1 else 1)
-        return judging.rows(dataset.rows[start : start + _BATCH])
-
-    # A verdict cannot pass between processes, so the first row is judged here.
-    judged = _RowJudge(job, dataset, cassette, 1, keeps_verdict=True).rows(dataset.rows[:1])
-    if job.scenario.contract.function or not CAN_FORK:  # a fork could not share the worker that runs it
-        processes = 1
-    for later in parallel_map(batch, range(1, len(dataset.rows), _BATCH), processes):
-        judged.include(later)
+def judge_rows(job: Job, dataset: Dataset, cassette: Cassette, processes: int) -> JudgedRows:
+    judged, starts = JudgedRows(), range(0, len(dataset.rows), _BATCH)
+    for batch in parallel_map(partial(_judge_batch, job, dataset, cassette), starts, processes if CAN_FORK else 1):
+        judged.include(batch)
     return judged
 
 
-@dataclass
-class _RowJudge:
-    job: Job
-    dataset: Dataset
-    cassette: LinesCassette | None
-    to_explain: int
-    keeps_verdict: bool = False
-    judged: JudgedRows = field(default_factory=JudgedRows)
-
-    def rows(self, rows: tuple[DatasetRow, ...]) -> JudgedRows:
-        with self.cassette.kept_open() if self.cassette else contextlib.nullcontext():
-            for start in range(0, len(rows), _GROUP):
-                group = rows[start : start + _GROUP]
-                clients = [LookupClient(self.cassette, row.id) for row in group]
-                runs = list(map(self.run, group, clients))
-                self.judged.rows += map(self.result, group, clients, runs)
-        return self.judged
-
-    def run(self, row: DatasetRow, client: LookupClient) -> StepRun | NotRecordedError:
-        scenario = self.job.scenario
-        try:
-            return next(run_steps((scenario.step_for(row),), self.job.model, client, scenario.history))
-        except NotRecordedError as error:
-            return error
-
-    def result(self, row: DatasetRow, client: LookupClient, run: StepRun | NotRecordedError) -> RowResult:
-        if isinstance(run, NotRecordedError):
-            return self.unanswered(row, run)
-        verdict, judged = judge(run), self.judged
-        if self.keeps_verdict:
-            judged.first = (verdict,)
-        judged.meter.add(client.calls)
-        for call in client.calls:
-            judged.date = max(judged.date, call.date)
-        output, decision = verdict.run.trial.output, verdict.decision
-        paths = () if verdict.reason else self.dataset.classified
-        return RowResult(
-            row.id,
-            row.line,
-            verdict.status,
-            verdict.reason,
-            row.expected,
-            tuple([next(iter(path.find(output.judged)), None) for path in paths]),
-            compact(output.answer),
-            None if decision is None else decision.decision,
-            verdict.wrong_release,
-            "" if verdict.status == "pass" else _detail(verdict),
-        )
-
-    def unanswered(self, row: DatasetRow, error: NotRecordedError) -> RowResult:
-        reason, detail = ("stale", "") if error.stale else ("missing", "It has not been recorded.")
-        if error.stale and self.to_explain:
-            self.to_explain -= 1
-            self.judged.causes |= dict.fromkeys(error.causes)
-            detail = str(unrecorded(error))
-        return RowResult(row.id, row.line, "error", reason, row.expected, (), "null", None, False, detail)
+def _judge_batch(job: Job, dataset: Dataset, cassette: Cassette, start: int) -> JudgedRows:
+    batch, explained = JudgedRows(observed={metric.key: [] for metric in dataset.metrics}), 0
+    for row in dataset.rows[start : start + _BATCH]:
+        judged = judge_case(job, dataset.template.case_of(row), cassette)
+        if isinstance(judged, JudgedCase):
+            batch.rows.append(_summary(row, judged))
+            batch.meter.add(judged.samples)
+        elif judged.error.stale and explained < _MOST_CAUSES:
+            explained += 1
+            batch.causes |= dict.fromkeys(judged.error.causes)
+            batch.rows.append(_unanswered(row, "stale", str(unrecorded(judged.error))))
+        elif judged.error.stale:
+            batch.rows.append(_unanswered(row, "stale", ""))
+        else:
+            batch.rows.append(_unanswered(row, "missing", "It has not been recorded."))
+        for metric in dataset.metrics:
+            batch.observed[metric.key].append(
+                metric.observe(() if isinstance(judged, Unanswered) else judged.samples[0])
+            )
+    return batch
 
 
-def _detail(verdict: Verdict) -> str:
+def _unanswered(row: Row, reason: str, detail: str) -> RowResult:
+    return RowResult(row.id, row.line, row.labels.expected, "error", reason, detail)
+
+
+def _summary(row: Row, judged: JudgedCase) -> RowResult:
+    trace = judged.samples[0][-1].trace
+    return RowResult(
+        id=row.id,
+        line=row.line,
+        expected=row.labels.expected,
+        status=judged.status,
+        reason=judged.reason,
+        detail="" if judged.status == "pass" else _detail(judged),
+        answer=compact(trace.output.answer),
+        gate=None if trace.decision is None else trace.decision.decision,
+        wrong_release=bool(judged.wrong_releases),
+    )
+
+
+def _detail(judged: JudgedCase) -> str:
+    verdict = judged.samples[0][-1]
     failed = (f"{check.path} {check.detail}" for check in verdict.checks if not check.ok)
     return clip("; ".join([*verdict.violations[:3], *failed]), 400)

@@ -13,8 +13,9 @@ from typing import NamedTuple
 from foreman.apis.model import APP, GIVEN, Model
 from foreman.cases.loading import load_family
 from foreman.cases.scenario import Scenario
+from foreman.cassettes.store import LINES, Store
 from foreman.files.document import SUFFIXES
-from foreman.files.errors import ForemanError, InvalidFileError, Problem, invalid, nearest, raise_any, suggest
+from foreman.files.errors import Fault, ForemanError, InvalidFileError, Problem, invalid, nearest, raise_any, suggest
 from foreman.files.folders import Entry
 from foreman.project.project import Project
 
@@ -28,6 +29,19 @@ class Job(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         return self.scenario.id, self.model.name
+
+    @property
+    def fault(self) -> Fault | None:
+        """Why none of its cases can be answered."""
+        return next(filter(None, (step.target.fault for step in self.scenario.steps)), None)
+
+    @property
+    def models_called(self) -> list[Model]:
+        """One for each call that a sample may make."""
+        return [model for step in self.scenario.steps for model in step.target.models(self.model)]
+
+    def cassette_path(self, store: Store) -> str:
+        return store.path(self.scenario.id, self.model.name, LINES if self.scenario.dataset else ".yaml")
 
     @property
     def selector(self) -> tuple[str, ...]:
@@ -152,18 +166,16 @@ def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) ->
 
 def models_for(project: Project, scenario: Scenario, selection: Selection) -> list[Model]:
     """`--model` stands in for `default_models`. A scenario that lists its own models runs on no others."""
-    settings, asked = project.settings, [step.contract for step in scenario.steps if not step.given]
-    if not asked:
-        return [GIVEN]
-    if all(each.function and not project.inspect(each.function).takes_model for each in asked):
-        return [APP]
+    settings = project.settings
+    if not any(step.target.takes_model for step in scenario.steps):
+        return [APP if scenario.asks else GIVEN]
     names = selection.models or scenario.models or settings.default_models
     if not names:
         raise invalid(settings.file, None, "names no model to run on. Set `default_models`, or pass --model.")
     models = [settings.model(name) for name in dict.fromkeys(names) if not scenario.models or name in scenario.models]
-    for contract in (each for each in asked if not each.function):
+    for step in (step for step in scenario.steps if step.target.sends_requests):
         for model in models:
-            contract.prompts.output(model)
+            step.contract.prompts.output(model)  # raises if it cannot be posted
     return models
 
 

@@ -1,21 +1,32 @@
 """`calls`: assertions on the tools that the model called, held against the tools that it was offered."""
 
 import json
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Self
 
-from foreman.cases.scenario import Step
 from foreman.cassettes.calls import Call
-from foreman.checks.assertions import Checked
+from foreman.checks.assertions import Check
 from foreman.checks.operand_parsing import FactPaths
-from foreman.checks.parsing import parse_checks
+from foreman.checks.parsing import checks_schema, parse_checks
 from foreman.checks.path_parsing import parse_path
-from foreman.files.document import Document
-from foreman.files.errors import InvalidFileError, Problem, raise_any
-from foreman.files.file_schema import closed, list_of
+from foreman.contract.gate_rules import refuse_grounded
+from foreman.files.document import NOWHERE, Document, SourceLocation
+from foreman.files.errors import InvalidFileError, Problem
+from foreman.files.file_schema import closed, described_as, list_of
 from foreman.files.values import Json, compact
+from foreman.project.known_failures import Failure
+from foreman.project.step_source import StepSource
 from foreman.schemas.schema import Schema
 from foreman.schemas.shape import Shape
+from foreman.scorers.scorer import CannotScoreError, Scored, Scorer
+from foreman.targets.target import Target
+from foreman.targets.trace import Trace
+
+_ANY_CALLS = Schema(
+    {"properties": {"names": {"type": "array", "items": {"type": "string"}}, "arguments": {"type": "object"}}}, NOWHERE
+).shape
 
 
 def tools_called(calls: Sequence[Call]) -> list[tuple[str, Json]]:
@@ -23,21 +34,63 @@ def tools_called(calls: Sequence[Call]) -> list[tuple[str, Json]]:
     return [(call.name, call.arguments) for reply in replies for call in reply.tool_calls]
 
 
-def check_calls(step: Step, calls: Sequence[Call], record: Json) -> list[Checked]:
-    """Raises InvalidFileError for a name or an argument that no request declares."""
-    assert step.calls is not None
-    requests = [each.request for call in calls for each in call.exchanges if each.request]
-    tools = {name: schema for request in requests for name, schema in request.tools.items()}
-    if not tools:
-        raise step.calls.location.error("no recorded request declares a tool, so `calls` has nothing to be about.")
-    shape, problems = _evidence_shape(compact(tools)), list[Problem]()
-    facts = FactPaths(step.contract.facts.record, None)
-    checks = parse_checks(step.calls.block, step.calls.location, lambda text: parse_path(text, shape), problems, facts)
-    raise_any(problems)
-    made = tools_called(calls)
-    arguments = {tool: [given for name, given in made if name == tool] for tool in tools}
-    evidence = {"names": [name for name, _ in made], "arguments": arguments}
-    return [check.apply(evidence, record)._replace(path=f"calls.{check.path.text}") for check in checks]
+@dataclass(frozen=True, eq=False)
+class Calls(Scorer):
+    """Its block is parsed anew with each recording, against the tools that the requests declare."""
+
+    block: Json
+    location: SourceLocation
+    checks: tuple[Check, ...]  # vetted only as far as that can be done without the tools
+    key = "calls"
+
+    @classmethod
+    def schema(cls, *, for_editors: bool) -> Json:
+        purpose = "Assertions on the `names` and `arguments` of the tools that the model called."
+        return described_as(purpose, checks_schema() if for_editors else None)
+
+    @classmethod
+    def load(cls, source: StepSource, target: Target) -> Self:
+        block, location = source.data["calls"], source.location / "calls"
+        if target.sends_requests or not target.asks:
+            advice = "It needs `x-call`, and no `answer`."
+            raise location.error(f"`calls` is about the tools of a function that is run. {advice}")
+        if block == {}:
+            raise location.error("`calls` is empty, so it checks nothing. Add an assertion, or remove it.")
+        facts, resolve = FactPaths(source.contract.facts.record, None), partial(parse_path, shape=_ANY_CALLS)
+        return cls(block, location, parse_checks(block, location, resolve, source.problems, facts, refuse_grounded))
+
+    def score(self, trace: Trace) -> Scored:
+        requests = [each.request for call in trace.calls for each in call.exchanges if each.request]
+        tools = {name: schema for request in requests for name, schema in request.tools.items()}
+        problems: list[Problem] = []
+        if not tools:
+            found = "no recorded request declares a tool, so `calls` has nothing to be about."
+            raise CannotScoreError("calls", [str(self.location.problem(found))])
+        facts, resolve = (
+            FactPaths(trace.contract.facts.record, None),
+            partial(parse_path, shape=_evidence_shape(compact(tools))),
+        )
+        checks = parse_checks(self.block, self.location, resolve, problems, facts)
+        if problems:
+            raise CannotScoreError("calls", list(map(str, dict.fromkeys(problems))))
+        made = tools_called(trace.calls)
+        arguments = {tool: [given for name, given in made if name == tool] for tool in tools}
+        evidence = {"names": [name for name, _ in made], "arguments": arguments}
+        return Scored(
+            [check.apply(evidence, trace.record)._replace(path=f"calls.{check.path.text}") for check in checks]
+        )
+
+    def failures(self) -> Iterable[Failure]:
+        return (Failure(f"calls.{check.path.text}", check.op.name) for check in self.checks)
+
+    def reads(self, trace: Trace) -> Json:
+        return tools_called(trace.calls)
+
+    def assertions(self) -> Iterable[tuple[str, Check]]:
+        return (("calls", check) for check in self.checks)
+
+    def demands(self) -> dict[str, str]:
+        return {}
 
 
 @lru_cache(maxsize=64)

@@ -1,56 +1,72 @@
-"""A scenario's `simulate` cases, with every name in them checked against the world."""
+"""`simulate`: an answer that is a flow, fired in a simulated world. Only a project with one imports the flow engine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
 
-from foreman.cases.scenario import Case
-from foreman.checks.operand_parsing import NO_FACTS
-from foreman.checks.parsing import parse_checks
-from foreman.checks.path_parsing import parse_path
-from foreman.contract.gate_rules import refuse_grounded
-from foreman.files.document import SourceLocation
-from foreman.files.errors import Problem
-from foreman.files.file_schema import FileSchema
-from foreman.files.values import Json
-from foreman.flows.clock import DAY, to_minutes, to_time
-from foreman.flows.session import ADVANCE_SCHEMA, RequestError, minutes_taken, world_after
-from foreman.flows.simulation import evidence_shape
-from foreman.flows.world import World
+from foreman.checks.assertions import Check, Checked
+from foreman.checks.parsing import checks_schema
+from foreman.files.file_schema import TEXT, closed, described_as, list_of
+from foreman.files.values import Json, inline
+from foreman.project.known_failures import Failure
+from foreman.project.step_source import StepSource
+from foreman.scorers.scorer import Scored, Scorer
+from foreman.targets.target import Target
+from foreman.targets.trace import Trace
 
-_ADVANCE = FileSchema(ADVANCE_SCHEMA)
-
-
-def parse_cases(data: list[Json], location: SourceLocation, world: World, problems: list[Problem]) -> tuple[Case, ...]:
-    shape = evidence_shape(world)
-    cases: list[Case] = []
-    for index, case in enumerate(data):
-        at, name, advance = location / index, case["name"], case.get("advance", [])
-        if any(name == other.name for other in cases):
-            problems.append((at / "name").problem(f"two cases are called '{name}'. Rename one."))
-        if case["expect"] == {}:
-            problems.append((at / "expect").problem(f"the case '{name}' asserts nothing. Add an assertion."))
-        problems += _advance_problems(advance, at / "advance", world)
-        checks = parse_checks(
-            case["expect"], at / "expect", lambda text: parse_path(text, shape), problems, NO_FACTS, refuse_grounded
-        )
-        if not advance and any(check.path.text.lstrip("$.").startswith(("calls", "fired", "runs")) for check in checks):
-            problems.append(at.problem(f"nothing can run in the case '{name}', since nothing happens. Add `advance`."))
-        cases.append(Case(name, advance, checks))
-    return tuple(cases)
+if TYPE_CHECKING:
+    from foreman.flows.world import World
+    from foreman.scorers.simulated_cases import SimulatedCase
 
 
-def _advance_problems(steps: list[Json], location: SourceLocation, world: World) -> Iterator[Problem]:
-    now = to_minutes(world.time)
-    for index, step in enumerate(steps):
-        if malformed := _ADVANCE.problems(step, location / index):
-            yield from malformed
-            continue
-        try:
-            world = world_after(world, step)
-        except RequestError as error:
-            yield (location / index / (error.member or "")).problem(str(error))
-            continue
-        minutes = minutes_taken(step, now)
-        if not minutes and (key := next((key for key in ("to_time", "minutes") if key in step), None)):
-            found = f"it is already {to_time(now)}, so no time passes and nothing can fire"
-            yield (location / index / key).problem(f"{found}. For a whole day, write `minutes: {DAY}`.")
-        now += minutes
+@dataclass(frozen=True, eq=False)
+class Simulate(Scorer):
+    world: "World"
+    cases: "tuple[SimulatedCase, ...]"
+    key = "simulate"
+
+    @classmethod
+    def schema(cls, *, for_editors: bool) -> Json:
+        advance, checks = {}, None
+        if for_editors:
+            from foreman.flows.session import ADVANCE_SCHEMA
+
+            advance, checks = ADVANCE_SCHEMA, checks_schema()
+        case = {
+            "name": described_as("Name the case.", TEXT),
+            "advance": described_as("What happens in the world, in order.", list_of(advance)),
+            "expect": described_as("Assert on calls, fired, runs, world, state or plan.", checks),
+        }
+        purpose = "Cases to fire the answer in, for a contract with x-world."
+        return described_as(purpose, list_of(closed(case, "name", "expect"), 1))
+
+    @classmethod
+    def load(cls, source: StepSource, target: Target) -> Self:
+        from foreman.flows.answers import FlowAnswers
+        from foreman.scorers.simulated_cases import parse_cases
+
+        answers, location = source.contract.answers, source.location / "simulate"
+        if not isinstance(answers, FlowAnswers):
+            raise location.error(f"`simulate` needs an answer that is a flow. Add `x-world` to {source.contract.file}.")
+        return cls(answers.world, parse_cases(source.data["simulate"], location, answers.world, source.problems))
+
+    def score(self, trace: Trace) -> Scored:
+        """Its evidence is each case with its simulation."""
+        from foreman.flows.simulation import simulate
+
+        simulations = [(case, simulate(self.world, trace.output.nulls_dropped, case.advance)) for case in self.cases]
+        checks = []
+        for case, simulation in simulations:
+            if simulation.failure:
+                checks.append(Checked("simulate", "runs", False, simulation.failure, case.name))
+            checks += [check.apply(simulation.evidence, case=case.name) for check in case.checks]
+        return Scored(checks, simulations)
+
+    def failures(self) -> Iterable[Failure]:
+        return (Failure(case.name) for case in self.cases)
+
+    def assertions(self) -> Iterable[tuple[str, Check]]:
+        return ((f"{case.name} {inline(case.advance)}", check) for case in self.cases for check in case.checks)
+
+    def demands(self) -> dict[str, str]:
+        return {}

@@ -1,24 +1,88 @@
-"""What came of one task."""
+"""What happened in one step."""
 
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from foreman.apis.messages import Request, Response
+from foreman.apis.messages import File, Message, Request, Response
+from foreman.apis.model import Model
 from foreman.cassettes.calls import Call
 from foreman.clients.client import Client
 from foreman.contract.answers import ParsedAnswer
+from foreman.contract.gate import Decision
 from foreman.files.values import Json
+from foreman.project.contract import Contract
 
 # With one of these reasons there is no answer to judge, and the model is not to blame.
 ERROR_REASONS = ("app", "validator", "interview")
 
 
-class Trial(NamedTuple):
+class Trace(NamedTuple):
+    contract: Contract
+    model: Model
+    record: Json  # as the Gate reads it
     output: ParsedAnswer
-    calls: tuple[Call, ...] = ()
-    request: Request | None = None  # the last, if Foreman built it
-    response: Response | None = None  # the last from a model
-    earlier: tuple[ParsedAnswer, ...] = ()  # in an interview, the answers before the last
+    decision: Decision | None
+    calls: tuple[Call, ...]
+    request: Request | None  # the last, if Foreman built it
+    response: Response | None  # the last from a model
+    earlier: tuple[ParsedAnswer, ...]  # in an interview, the answers before the last
+    turns: tuple[Message, ...]  # of its conversation, up to and with its answer
+    turns_before: int  # how many of those came before the step
+    told: tuple[Json, ...]  # everything that the user has said in its conversation
+    attachments: tuple[File, ...]
+    handed: tuple[tuple[str, Json], ...]  # each value that came from an earlier step, and where from
+
+    @property
+    def responses(self) -> list[Response]:
+        return [exchange.response for call in self.calls for exchange in call.exchanges if exchange.response]
 
 
-class Task(Protocol):
-    def run(self, record: Json, client: Client) -> Trial: ...
+@dataclass(slots=True)
+class Conversation:
+    """The steps in a row on one contract, as far as they have got."""
+
+    contract: Contract
+    model: Model
+    client: Client
+    has_several_steps: bool
+    turns: list[Message]
+    told: list[Json]
+    traces: list[Trace] = field(default_factory=list)
+    # Of the step at hand:
+    said: Json = None
+    record: Json = None
+    attachments: tuple[File, ...] = ()
+    handed: tuple[tuple[str, Json], ...] = ()
+    turns_before: int = 0
+    calls_before: int = 0
+
+    def message(self) -> Message:
+        """What the step at hand says to the model."""
+        prompts = self.contract.prompts
+        build = prompts.later_message if self.traces else prompts.message
+        return build(self.model.prompt_format, self.said, self.attachments)
+
+    def trace(
+        self,
+        output: ParsedAnswer,
+        request: Request | None = None,
+        response: Response | None = None,
+        earlier: tuple[ParsedAnswer, ...] = (),
+    ) -> Trace:
+        gate = self.contract.optional_gate
+        return Trace(
+            self.contract,
+            self.model,
+            self.record,
+            output,
+            gate.decide_parsed(self.record, output) if gate else None,
+            tuple(self.client.calls[self.calls_before :]),
+            request,
+            response,
+            earlier,
+            tuple(self.turns),
+            self.turns_before,
+            tuple(self.told),
+            self.attachments,
+            self.handed,
+        )

@@ -187,7 +187,7 @@ def texts(side):
 def reads(name, fact, operand):
     if kind(fact.value) not in ("string", "array", "object"):
         return None
-    lines = folded("\n".join(texts(fact)).replace("\r\n", "\n"))
+    lines = folded("\n".join(filter(None, texts(fact))).replace("\r\n", "\n"))
     match name:
         case "matches":
             return bool(re.search(folded(operand.value), lines, re.IGNORECASE))
@@ -352,6 +352,8 @@ class Facts:
                 return Side(text, {}, "constant")
             case {"plus_days": _}:
                 return self.moved(given, chosen)
+            case {"path": path} if len(given) == 1:
+                return self.one(path, chosen)
             case {"path": _} | {"sum": _}:
                 return self.computed(given, chosen)
             case dict():

@@ -23,9 +23,10 @@ from foreman.contract.project_modules import import_folders
 from foreman.contract.user_code import describe, user_frames
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.values import clip
+from foreman.project.placeholder_keys import keys_in_environment, placeholder_keys
+from foreman.project.user_function import UserFunction
 from foreman.targets.python.invoking import Invoker
-from foreman.targets.python.keys import keys_in_environment, placeholder_keys
-from foreman.targets.python.protocol import IMPORTED, SENDING, Order, Report, Returned, UserFunction
+from foreman.targets.python.protocol import IMPORTED, SENDING, Order, Report, Returned
 from foreman.targets.python.tapes import RecordingTape, ReplayingTape, Unrecorded
 
 _NETWORK_EVENTS = {

@@ -12,7 +12,8 @@ from foreman.contract.python_values import as_data, is_instance
 from foreman.contract.user_code import import_object
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.values import Json, not_json
-from foreman.targets.python.protocol import ModelSettings, Returned, UserFunction
+from foreman.project.user_function import UserFunction
+from foreman.targets.python.protocol import ModelSettings, Returned
 
 
 class Invoker:

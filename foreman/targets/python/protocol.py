@@ -1,21 +1,12 @@
 """What passes between Foreman and the process that runs a user's function."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from foreman.cassettes.calls import Exchange, FunctionRun
 from foreman.files.errors import Fault
 from foreman.files.values import Json
-
-DEFAULT_TIMEOUT_S = 30
-
-
-class UserFunction(NamedTuple):
-    reference: str
-    root: Path
-    ignore: tuple[str, ...] = ()  # patterns for text in a request that varies
-    timeout_s: float = DEFAULT_TIMEOUT_S  # of running with no request in flight
+from foreman.project.user_function import UserFunction
 
 
 @dataclass(frozen=True)
@@ -47,7 +38,7 @@ class Order(NamedTuple):
     recorded: tuple[Exchange, ...] = ()
 
 
-class Failure(NamedTuple):
+class FailedRequest(NamedTuple):
     """A live request that was not answered, and not made good by a retry. Status 0 means that nothing came."""
 
     url: str
@@ -61,7 +52,7 @@ class Report(NamedTuple):
     exchanges: tuple[Exchange, ...] = ()  # those recorded; in a replay, those that were not asked for
     unrecorded: Exchange | None = None  # the first request that a replay had no answer to
     connection: str | None = None  # the first address that it tried to reach by other means
-    failure: Failure | None = None
+    failure: FailedRequest | None = None
     key_variables: tuple[str, ...] = ()
     redacted: bool = False  # a secret was taken out of what a model said
 

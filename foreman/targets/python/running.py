@@ -2,31 +2,111 @@
 
 import re
 import time
-from collections.abc import Callable
 from datetime import datetime
-from typing import NamedTuple
 
 from foreman.apis.messages import Request
 from foreman.apis.model import APP, Model
 from foreman.cassettes.calls import Call, Exchange, FunctionRun
 from foreman.cassettes.fingerprints import function_fingerprint
 from foreman.cassettes.staleness import Cause
+from foreman.clients.client import Live, NotRecordedError, Preview, Question
 from foreman.clients.failures import FunctionError, ProviderError, classify
-from foreman.files.errors import Fault
+from foreman.files.errors import Fault, ForemanError
 from foreman.files.values import Json, clip
+from foreman.project.user_function import UserFunction
 from foreman.targets.python import matching
-from foreman.targets.python.protocol import Failure, ModelSettings, Order, Report, Returned, UserFunction
-from foreman.targets.python.workers import carry_out, reads_clock_on_import
-
-
-class Replay(NamedTuple):
-    returned: Returned
-    causes: tuple[Cause, ...] = ()  # of being stale
-    unrecorded: Request | None = None
+from foreman.targets.python.protocol import FailedRequest, ModelSettings, Order, Report, Returned
+from foreman.targets.python.workers import carry_out, inspected, reads_clock_on_import
 
 
 def inspect_function(function: UserFunction) -> Report:
-    return carry_out(Order(function))
+    """Whether a function can be called, and whether it takes a model."""
+    if function not in inspected:
+        inspected[function] = carry_out(Order(function))
+    return inspected[function]
+
+
+class FunctionCall(Question[Returned]):
+    is_function = True
+
+    def __init__(self, model: Model, function: UserFunction, record: Json) -> None:
+        self.model, self.function, self.record = model, function, record
+        self.fingerprint = function_fingerprint(model, record)
+
+    def _order(self, run: FunctionRun, recorded: tuple[Exchange, ...] = ()) -> Order:
+        settings = ModelSettings(self.model.name, self.model.model, self.model.base_url, self.model.provider)
+        return Order(self.function, run, settings, self.record, recorded)
+
+    def read(self, call: Call) -> Returned:
+        if call.function is None:
+            raise NotRecordedError(self, call, (Cause("contract", ("- a prompt of Foreman's", "+ x-call")),))
+        order = self._order(call.function, call.exchanges)
+        report = self._replay(order, recorded_on=call.function.clock[:10])
+        if report.unrecorded:
+            raise NotRecordedError(self, call, self._explain_stale(order, report), report.unrecorded.request)
+        if report.connection:
+            found = f"{self.function.reference} tried to reach {report.connection} by other means than HTTP."
+            return Returned(fault=Fault("app", found, "Replay is offline: give it a stand-in for that service."))
+        if report.exchanges and not report.returned.fault:
+            raise NotRecordedError(self, call, (matching.not_made(report.exchanges, self.function.ignore),))
+        return report.returned
+
+    def _replay(self, order: Order, recorded_on: str) -> Report:
+        """A module may put the day of its import into a prompt. The first stale replay finds out whether it does."""
+        if reads_clock_on_import.get(self.function):
+            return carry_out(order, day=recorded_on)
+        report = carry_out(order)
+        if report.unrecorded and self.function not in reads_clock_on_import and not self._variation(order, report):
+            then = carry_out(order, day=recorded_on)
+            reads_clock_on_import[self.function] = self._unrecorded_key(then) != self._unrecorded_key(report)
+            return then
+        return report
+
+    def _unrecorded_key(self, report: Report) -> str | None:
+        return matching.request_key(report.unrecorded, self.function.ignore) if report.unrecorded else None
+
+    def _variation(self, order: Order, report: Report) -> Cause | None:
+        """How a second replay's request differs from the first's."""
+        again = None if reads_clock_on_import.get(self.function) else carry_out(order).unrecorded
+        return (
+            matching.variation(report.unrecorded, again, self.function.ignore) if report.unrecorded and again else None
+        )
+
+    def _explain_stale(self, order: Order, report: Report) -> tuple[Cause, ...]:
+        assert report.unrecorded is not None
+        if varying := self._variation(order, report):
+            return (varying,)
+        return matching.differences(report.unrecorded, report.exchanges, self.function.ignore)
+
+    def ask(self, live: Live) -> tuple[Call, Returned]:
+        """Raises unless every request was answered, and the function got as far as a model or its end."""
+        run = _now()
+        report = carry_out(self._order(run), records=True, before_request=live.before_attempt)
+        if report.failure:
+            raise _provider_error(report.failure)
+        returned = report.returned
+        if returned.fault and not any(exchange.api for exchange in report.exchanges):
+            raise FunctionError(" ".join([str(returned.fault), *(f"At {frame}." for frame in returned.frames[-3:])]))
+        settings = {"function": self.function.reference} | ({} if self.model is APP else {"model": self.model.model})
+        run = run._replace(key_variables=report.key_variables)
+        call = Call(self.fingerprint, run.clock[:10], settings, report.exchanges, function=run)
+        if report.redacted and carry_out(self._order(run, call.exchanges)).returned.data != returned.data:
+            raise ProviderError("The model's reply holds a secret, and without it the function returns something else.")
+        return call, returned
+
+    def preview(self, recorded: Call | None) -> Preview:
+        """From a replay that stops at the first request to a model. What leads up to it is answered as recorded."""
+        if recorded and recorded.function:
+            order = self._order(recorded.function, tuple(each for each in recorded.exchanges if not each.api))
+        else:
+            order = self._order(_now())
+        report = carry_out(order)
+        if (made := report.unrecorded) is None:
+            makes_none = f"{self.function.reference} makes no request for this record."
+            raise ForemanError(str(report.returned.fault or makes_none))
+        if made.request:
+            return Preview(made.request)
+        return Preview(Request(()), body=f"{made.method} {made.url}\n{made.request_text}")
 
 
 def _now() -> FunctionRun:
@@ -35,71 +115,7 @@ def _now() -> FunctionRun:
     return FunctionRun(now.isoformat(), zone if re.fullmatch(r"[A-Za-z0-9+-]{3,}", zone) else "LOCAL")
 
 
-def _order(
-    function: UserFunction, model: Model, record: Json, run: FunctionRun, recorded: tuple[Exchange, ...] = ()
-) -> Order:
-    return Order(
-        function, run, ModelSettings(model.name, model.model, model.base_url, model.provider), record, recorded
-    )
-
-
-def first_request(function: UserFunction, model: Model, record: Json, call: Call | None) -> Report:
-    """A replay that stops at the first request to a model. What leads up to it is answered from `call`."""
-    if call is None or call.function is None:
-        return carry_out(_order(function, model, record, _now()))
-    return carry_out(
-        _order(function, model, record, call.function, tuple(each for each in call.exchanges if not each.api))
-    )
-
-
-def replay(function: UserFunction, model: Model, record: Json, call: Call) -> Replay:
-    assert call.function is not None
-    order, recorded_on = _order(function, model, record, call.function, call.exchanges), call.function.clock[:10]
-    day = recorded_on if reads_clock_on_import.get(function) else None
-    report = carry_out(order, day=day)
-    if report.unrecorded and not day:
-        again = carry_out(order).unrecorded
-        if again and (varying := matching.variation(report.unrecorded, again, function.ignore)):
-            return Replay(report.returned, (varying,), report.unrecorded.request)
-        if function not in reads_clock_on_import:
-            then = carry_out(order, day=recorded_on)
-            keys = [
-                each.unrecorded and matching.request_key(each.unrecorded, function.ignore) for each in (report, then)
-            ]
-            reads_clock_on_import[function], report = keys[0] != keys[1], then
-    if report.unrecorded:
-        found = matching.differences(report.unrecorded, report.exchanges, function.ignore)
-        return Replay(report.returned, found, report.unrecorded.request)
-    if report.connection:
-        found_words = f"{function.reference} tried to reach {report.connection} by other means than HTTP."
-        return Replay(
-            Returned(fault=Fault("app", found_words, "Replay is offline: give it a stand-in for that service."))
-        )
-    if report.exchanges and not report.returned.fault:
-        return Replay(report.returned, (matching.not_made(report.exchanges, function.ignore),))
-    return Replay(report.returned)
-
-
-def record_call(
-    function: UserFunction, model: Model, record: Json, before_request: Callable[[], None]
-) -> tuple[Call, Returned]:
-    """Raises unless the run is worth keeping: every request was answered, and it got as far as a model or its end."""
-    run = _now()
-    report = carry_out(_order(function, model, record, run), records=True, before_request=before_request)
-    if report.failure:
-        raise _provider_error(report.failure)
-    returned = report.returned
-    if returned.fault and not any(exchange.api for exchange in report.exchanges):
-        raise FunctionError(" ".join([str(returned.fault), *(f"At {frame}." for frame in returned.frames[-3:])]))
-    settings = {"function": function.reference} | ({} if model is APP else {"model": model.model})
-    run = run._replace(key_variables=report.key_variables)
-    call = Call(function_fingerprint(model, record), run.clock[:10], settings, report.exchanges, function=run)
-    if report.redacted and replay(function, model, record, call).returned.data != returned.data:
-        raise ProviderError("The model's reply holds a secret, and without it the function returns something else.")
-    return call, returned
-
-
-def _provider_error(failure: Failure) -> ProviderError:
+def _provider_error(failure: FailedRequest) -> ProviderError:
     if not failure.status:
         return ProviderError(f"No response came from {failure.url}. Start the server, or check the network.")
     error = classify(APP, "the function's environment", failure.status, {}, failure.text)

@@ -17,10 +17,10 @@ from foreman.cassettes.secrets import REDACTED, Scrubber
 from foreman.clients.prices import cost_usd
 from foreman.files import limits
 from foreman.files.values import compact
+from foreman.project.placeholder_keys import PLACEHOLDER
 from foreman.targets.python import capture
-from foreman.targets.python.keys import PLACEHOLDER
 from foreman.targets.python.matching import request_key
-from foreman.targets.python.protocol import ANSWERED, SENDING, Failure
+from foreman.targets.python.protocol import ANSWERED, SENDING, FailedRequest
 
 _TOKEN = Exchange(None, "", "", compact({"access_token": PLACEHOLDER, "token_type": "Bearer", "expires_in": 3600}), 0)
 _SPLIT_SECRET = "A secret is spread over several events of the stream, where it cannot be taken out."
@@ -106,14 +106,14 @@ class RecordingTape(Cassette):  # type: ignore[misc]
     def requests_made(self) -> list[Any]:
         return [request for request, _ in self._started.values()]
 
-    def outcome(self) -> tuple[tuple[Exchange, ...], Failure | None]:
+    def outcome(self) -> tuple[tuple[Exchange, ...], FailedRequest | None]:
         """What is worth keeping, and the first failure that no retry made good."""
         for request in self.requests_made:
             capture.learn_from_request(self._scrubber, request)
         for request, response in self.data:
             capture.learn_from_response(self._scrubber, request, response)
         made = [(request, capture.asked(request, self._scrubber)) for request in self.requests_made]
-        failures = {request_key(each, self._ignore): Failure(each.url, 0, "") for _, each in made}
+        failures = {request_key(each, self._ignore): FailedRequest(each.url, 0, "") for _, each in made}
         kept, settled = [], set()
         for request, response in self.data:
             exchange, failure = self._exchange(request, response)
@@ -125,12 +125,12 @@ class RecordingTape(Cassette):  # type: ignore[misc]
                 kept += [] if capture.asks_for_a_token(request) else [exchange]
         return tuple(kept), next((failure for key, failure in failures.items() if key not in settled), None)
 
-    def _exchange(self, request: Any, response: Any) -> tuple[Exchange, Failure | None]:
+    def _exchange(self, request: Any, response: Any) -> tuple[Exchange, FailedRequest | None]:
         made = capture.asked(request, self._scrubber)
         started = self._started.get(id(request), (None, response["ended"]))[1]
         fields = capture.answered(response, self._scrubber, by_a_model=made.api is not None)
         exchange = replace(made, latency_s=round(response["ended"] - started, 3), **fields)
-        failure = Failure(exchange.url, exchange.status, exchange.response_text)
+        failure = FailedRequest(exchange.url, exchange.status, exchange.response_text)
         if len(exchange.response_text) > limits.REPLY_BYTES:
             return exchange, failure._replace(
                 text=f"It is larger than the limit of {limits.REPLY_BYTES // limits.MIB} MiB."

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from foreman.files.errors import Fault
-from foreman.targets.python.protocol import ANSWERED, IMPORTED, SENDING, Order, Report, Returned, UserFunction
+from foreman.project.user_function import UserFunction
+from foreman.targets.python.protocol import ANSWERED, IMPORTED, SENDING, Order, Report, Returned
 
 _START_S = 120  # to import the application
 _IN_FLIGHT_S = 900  # for a live request
@@ -91,6 +92,7 @@ class _Worker:
 
 _idle: dict[_Kind, list[_Worker]] = {}
 _lock = threading.Lock()
+inspected: dict[UserFunction, Report] = {}
 # Whether a function's requests hold the day on which its module was imported. Found out at its first stale replay.
 reads_clock_on_import: dict[UserFunction, bool] = {}
 
@@ -129,4 +131,5 @@ def stop_workers() -> None:
     """A worker holds the code as it was imported, so none may outlive a command."""
     with _lock:
         _stop(lambda _: True)
+        inspected.clear()
         reads_clock_on_import.clear()

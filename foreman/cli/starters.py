@@ -14,9 +14,9 @@ from foreman.files.values import Json
 from foreman.files.yaml_writer import dump_yaml
 from foreman.project.contract import Contract
 from foreman.project.contract_loading import LoadedContract, contract_in
+from foreman.project.placeholder_keys import placeholder_keys
 from foreman.schemas.examples import example_of
 from foreman.schemas.schema import Schema
-from foreman.targets.python.keys import placeholder_keys
 
 _DESCRIPTION = "Read the record, and decide."
 _CASE = "Describe one real case here."
@@ -67,8 +67,8 @@ def from_function(reference: str, root: Path) -> Starter:
     """The contract comes from what the function says that it returns, and the input from its first parameter."""
     from pydantic import TypeAdapter
 
+    from foreman.project.user_function import UserFunction
     from foreman.targets.python.invoking import Invoker
-    from foreman.targets.python.protocol import UserFunction
 
     if not is_reference(reference):
         raise ForemanError(f"--call takes package.module:function, not '{reference}'.")

@@ -3,29 +3,40 @@
 from typing import Any, NamedTuple
 
 from foreman.apis.messages import Request
-from foreman.clients.replaying import NotRecordedError
+from foreman.clients.client import NotRecordedError
 from foreman.files.errors import Fault
 from foreman.project.known_failures import Failure, as_declared
-from foreman.run.results import Result, Status
-from foreman.run.samples import Meter
+from foreman.run.judging import Verdicts
+from foreman.run.meter import Meter
+from foreman.run.results import Result
 from foreman.run.selection import Job
-from foreman.scorers.verdicts import Verdict
+from foreman.scorers.verdicts import Status
 from foreman.targets.python.matching import VARIES
 
 
-class Judgement(NamedTuple):
+class JobRun(NamedTuple):
     job: Job
     result: Result
-    verdicts: tuple[tuple[Verdict, ...], ...] = ()  # for each sample, those of its steps
+    verdicts: tuple[Verdicts, ...] = ()  # for each sample; of a dataset, its first row's
     unanswered: Request | None = None  # what would be sent, if it has not been recorded
     date: str | None = None
 
 
+class Conclusion(NamedTuple):
+    status: Status
+    reason: str | None
+    summary: str
+
+    @classmethod
+    def of(cls, fault: Fault) -> "Conclusion":
+        return cls("error", fault.code, str(fault))
+
+
 def result_for(
-    job: Job, cassette: str | None, verdict: tuple[Status, str | None, str], meter: Meter | None = None, **more: Any
+    job: Job, cassette: str | None, conclusion: Conclusion, meter: Meter | None = None, **more: Any
 ) -> Result:
     scenario, model = job
-    status, reason, summary = verdict
+    status, reason, summary = conclusion
     if meter and meter.past_cap and model.api == "chat" and not model.max_tokens_key:
         setting = f'max_tokens_key = "max_tokens" in [models.{model.name}]'
         summary += f" A reply passed `max_output_tokens`: this server may need {setting}."
@@ -59,20 +70,17 @@ def unrecorded(error: NotRecordedError) -> Fault:
     return Fault("stale", f"The cassette is stale: the {' and the '.join(parts)} changed since it was recorded.")
 
 
-def with_known_failure(
-    job: Job, verdict: tuple[Status, str | None, str], failures: set[Failure], passed: int
-) -> tuple[Status, str | None, str]:
-    status, reason, summary = verdict
+def with_known_failure(job: Job, found: Conclusion, failures: set[Failure], passed: int) -> Conclusion:
     if (known := job.scenario.known_failures.get(job.model.name)) is None:
-        return verdict
-    if status == "pass" and not known.flaky:
-        return "fail", None, "This is declared a known failure, but it passes. Remove its `known_failure`."
+        return found
+    if found.status == "pass" and not known.flaky:
+        return Conclusion("fail", None, "This is declared a known failure, but it passes. Remove its `known_failure`.")
     if passed < known.at_least:
-        too_few = f"{summary} The known failure needs at least {known.at_least:,} to pass, and {passed:,} did."
-        return ("fail", None, too_few) if status == "pass" else (status, reason, too_few)
-    if status == "pass":
-        return verdict
+        too_few = f"{found.summary} The known failure needs at least {known.at_least:,} to pass, and {passed:,} did."
+        return Conclusion("fail" if found.status == "pass" else found.status, found.reason, too_few)
+    if found.status == "pass":
+        return found
     if known.excuses(failures):
-        return "known", None, f"A known failure: {known.because}"
-    declared, found = ", ".join(sorted(known.fails)), ", ".join(as_declared(failures))
-    return status, reason, f"{summary} The known failure lists [{declared}], but what fails is [{found}]."
+        return Conclusion("known", None, f"A known failure: {known.because}")
+    listed, failing = ", ".join(sorted(known.fails)), ", ".join(as_declared(failures))
+    return found._replace(summary=f"{found.summary} The known failure lists [{listed}], but what fails is [{failing}].")

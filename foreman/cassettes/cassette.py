@@ -1,0 +1,89 @@
+"""A cassette, whichever format it is stored in. A call is found by its fingerprint, its sample and its occurrence."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from foreman.cassettes.calls import Call, Take
+
+
+class Slot(NamedTuple):
+    fingerprint: str
+    sample: int
+    occurrence: int
+
+
+class Position(NamedTuple):
+    """Where a call was made. It only tells a call that is stale from one that is missing."""
+
+    case: str  # a row's id; empty for a scenario
+    sample: int
+    step: int  # the number of calls before it
+
+
+class StoredCall(NamedTuple):
+    position: Position
+    occurrence: int
+    call: Call
+
+
+class Listing(NamedTuple):
+    """A call that has not been decoded, and where its format will find it."""
+
+    slot: Slot
+    position: Position
+    date: str
+    line: int = 0
+    offset: int = 0
+    size: int = 0
+
+
+def occurrence_after(earlier: Sequence[Call], fingerprint: str, *, is_function: bool) -> int:
+    """A function's fingerprint does not name the function, so only its place tells two of them apart."""
+    return len(earlier) if is_function else sum(call.fingerprint == fingerprint for call in earlier)
+
+
+def stored_calls(case: str, sample: int, take: Take) -> list[StoredCall]:
+    return [
+        StoredCall(
+            Position(case, sample, step),
+            occurrence_after(take[:step], call.fingerprint, is_function=call.function is not None),
+            call,
+        )
+        for step, call in enumerate(take)
+    ]
+
+
+class Cassette:
+    def __init__(self, listings: Sequence[Listing], read: Callable[[Listing], Call]) -> None:
+        self.listings, self.read = listings, read
+        self._by_slot = {listing.slot: listing for listing in listings}
+
+    @classmethod
+    def of(cls, stored: Iterable[StoredCall]) -> "Cassette":
+        calls = {
+            Listing(Slot(call.fingerprint, position.sample, occurrence), position, call.date): call
+            for position, occurrence, call in stored
+        }
+        return cls(list(calls), calls.__getitem__)
+
+    @classmethod
+    def of_takes(cls, takes: Sequence[Take]) -> "Cassette":
+        return cls.of(each for sample, take in enumerate(takes) for each in stored_calls("", sample, take))
+
+    @cached_property
+    def by_position(self) -> dict[Position, Listing]:
+        return {listing.position: listing for listing in self.listings}
+
+    def find(self, slot: Slot) -> Listing | None:
+        return self._by_slot.get(slot)
+
+    def take(self, case: str, sample: int) -> Take:
+        """The calls that were last made for one sample, fresh or not."""
+        calls: list[Call] = []
+        while listing := self.by_position.get(Position(case, sample, len(calls))):
+            calls.append(self.read(listing))
+        return tuple(calls)
+
+
+EMPTY = Cassette.of(())

@@ -1,0 +1,58 @@
+"""What every metric is. `registry.py` lists them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from foreman.files.document import SourceLocation
+from foreman.files.values import Json
+from foreman.project.known_failures import Failure
+from foreman.scorers.scorer import Labels
+from foreman.scorers.verdicts import Status, Verdict
+
+SHARE = {"type": "number", "minimum": 0, "maximum": 1}
+
+
+class RowResult(NamedTuple):
+    """A row's summary, which is all that a worker sends back."""
+
+    id: str
+    line: int
+    expected: Mapping[str, Json]
+    status: Status
+    reason: str | None = None
+    detail: str = ""  # what went wrong
+    answer: str = "null"  # as JSON text, which takes a fifth of the memory
+    gate: str | None = None
+    wrong_release: bool = False
+
+
+class Threshold(NamedTuple):
+    name: str
+    at: tuple[str, ...]  # in the metrics
+    bound: float
+    is_maximum: bool = False
+
+
+class Metric:
+    key: ClassVar[str]  # in `require`
+    schema: ClassVar[Json]  # of that key
+
+    def __init__(self, labels: Sequence[Labels]) -> None:
+        """`labels` has each set of labels that some row has."""
+        self.labels = labels
+
+    def observe(self, verdicts: Sequence[Verdict]) -> Any:
+        """What it needs of a row beyond its summary, from the steps of its first sample. It must pickle."""
+        return None
+
+    def measure(self, rows: Sequence[RowResult], observed: Sequence[Any]) -> dict[str, Json]:
+        """Its part of `metrics`."""
+        raise NotImplementedError
+
+    def thresholds(self, required: Json, location: SourceLocation) -> Iterable[Threshold]:
+        """`required` is None if `require` lacks its key."""
+        raise NotImplementedError
+
+    def covers(self, required: Json) -> Iterable[Failure]:
+        """The failures of a row that its thresholds count."""
+        return ()

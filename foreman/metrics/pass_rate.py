@@ -1,0 +1,21 @@
+"""The share of the rows that pass."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from foreman.files.document import SourceLocation
+from foreman.files.values import Json
+from foreman.metrics.metric import SHARE, Metric, RowResult, Threshold
+from foreman.metrics.statistics import wilson
+
+
+class PassRate(Metric):
+    key = "pass_rate"
+    schema = SHARE
+
+    def measure(self, rows: Sequence[RowResult], observed: Sequence[Any]) -> dict[str, Json]:
+        passed = sum(row.status == "pass" for row in rows)
+        return {"pass_rate": passed / len(rows), "interval": wilson(passed, len(rows))}
+
+    def thresholds(self, required: Json, location: SourceLocation) -> Iterable[Threshold]:
+        return [] if required is None else [Threshold("pass_rate", ("pass_rate",), required)]

@@ -1,0 +1,59 @@
+"""`require`: reading it, and holding the metrics against it."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from foreman.files.document import SourceLocation
+from foreman.files.file_schema import closed
+from foreman.files.values import Json, lookup
+from foreman.metrics.metric import Metric, Threshold
+from foreman.metrics.registry import METRICS
+from foreman.metrics.releases import WRONG_RELEASES
+from foreman.project.known_failures import Failure
+from foreman.scorers.scorer import Labels, qualified
+
+SLACK = 1e-9  # so that 17 of 20 reaches 0.85
+
+
+class Requirement(NamedTuple):
+    name: str
+    bound: float
+    value: float
+    ok: bool
+
+
+def require_schema() -> Json:
+    return closed({metric.key: metric.schema for metric in METRICS}) | {"minProperties": 1}
+
+
+def read_thresholds(
+    require: Json, location: SourceLocation, metrics: Sequence[Metric], labels: Labels
+) -> tuple[Threshold, ...]:
+    """Wrong releases come first, since nothing excuses them."""
+    if all(value == {} for value in require.values()):
+        raise location.error("`require` is empty. Fill it in, or remove it.")
+    found = [each for metric in metrics for each in metric.thresholds(require.get(metric.key), location / metric.key)]
+    covered = {failure for metric in metrics for failure in metric.covers(require.get(metric.key))}
+    if "pass_rate" not in require and not _possible_failures(labels) <= covered:
+        idle = "`require` has no `pass_rate`, so a row that fails on anything else than what it names does not count"
+        raise location.error(f"{idle}. Add one; if such rows should not count, make it 0.")
+    return tuple(sorted(found, key=lambda each: each.name != WRONG_RELEASES))
+
+
+def _possible_failures(labels: Labels) -> set[Failure]:
+    return {
+        Failure(qualified(step, name), op)
+        for step, scorers in labels.scorers.items()
+        for scorer in scorers
+        if scorer.asserts
+        for name, op in scorer.failures()
+    }
+
+
+def requirements_of(thresholds: Sequence[Threshold], measured: Mapping[str, Json]) -> tuple[Requirement, ...]:
+    def requirement(threshold: Threshold) -> Requirement:
+        (value,) = lookup(measured, threshold.at)
+        ok = value <= threshold.bound if threshold.is_maximum else value >= threshold.bound - SLACK
+        return Requirement(threshold.name, threshold.bound, value, ok)
+
+    return tuple(map(requirement, thresholds))

@@ -1,0 +1,45 @@
+"""Whether an interview reached its end."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from foreman.checks.assertions import Check, Checked
+from foreman.files.values import Json
+from foreman.project.known_failures import Failure
+from foreman.project.step_source import StepSource
+from foreman.scorers.expect import values_read
+from foreman.scorers.scorer import Scored, Scorer
+from foreman.targets.interview import InterviewTarget
+from foreman.targets.target import Target
+from foreman.targets.trace import Trace
+
+
+@dataclass(frozen=True, eq=False)
+class Until(Scorer):
+    checks: tuple[Check, ...]
+    max_turns: int
+    key = "interview"
+
+    @classmethod
+    def load(cls, source: StepSource, target: Target) -> Self | None:
+        return cls(target.until, target.max_turns) if isinstance(target, InterviewTarget) else None
+
+    def score(self, trace: Trace) -> Scored:
+        turns = len(trace.calls) // 2
+        applied = [check.apply(trace.output.judged, trace.record) for check in self.checks]
+        if unmet := [f"{check.path} {check.detail}" for check in applied if not check.ok]:
+            return Scored([Checked("until", "until", False, f"ran out of turns after {turns}: {'; '.join(unmet)}")])
+        return Scored([Checked("until", "until", True, f"held after {turns} of at most {self.max_turns} turns")])
+
+    def failures(self) -> Iterable[Failure]:
+        return [Failure("until")]
+
+    def reads(self, trace: Trace) -> Json:
+        return values_read(self.checks, trace)
+
+    def assertions(self) -> Iterable[tuple[str, Check]]:
+        return (("until", check) for check in self.checks)
+
+    def demands(self) -> dict[str, str]:
+        return {}

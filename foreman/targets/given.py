@@ -1,0 +1,34 @@
+"""An answer that the scenario gives, so that no model is asked."""
+
+from typing import Self
+
+from foreman.apis.messages import Message
+from foreman.checks.path_types import PathType
+from foreman.files.file_schema import described_as
+from foreman.files.values import Json
+from foreman.project.step_source import StepSource
+from foreman.targets.target import Target
+from foreman.targets.trace import Conversation, Trace
+
+
+class GivenTarget(Target):
+    heading = "The given answer"
+    asks = sends_requests = False
+
+    @classmethod
+    def keys(cls, *, for_editors: bool) -> dict[str, Json]:
+        return {"answer": described_as("An answer to judge, in place of a model's.")}
+
+    @classmethod
+    def load(cls, source: StepSource) -> Self | None:
+        if "answer" not in source.data:
+            return None
+        path_type = PathType.of(source.contract.answers.shape)
+        return cls(data=source.template(source.data["answer"], path_type, source.location / "answer", "answer"))
+
+    def answer(self, conversation: Conversation) -> Trace:
+        contract = conversation.contract
+        if conversation.has_several_steps and not contract.function:
+            written = contract.prompts.as_written(self.data)
+            conversation.turns += [conversation.message(), Message.of("assistant", written)]
+        return conversation.trace(contract.answers.read(self.data, conversation.record))
