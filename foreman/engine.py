@@ -88,7 +88,7 @@ class _FileJudge:
 @contextlib.contextmanager
 def _writing_pages(folder: ReportFolder) -> Iterator[None]:
     # Two runs that wrote at once would leave an index of the one, and pages of the other.
-    with taking_turns(folder.settings.root, _say_waiting):
+    with taking_turns(folder.lock_file, _say_waiting):
         try:
             yield
         except UnwritableError as error:  # old pages among new ones would pass for results of today's files

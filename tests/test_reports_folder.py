@@ -5,8 +5,11 @@ import shutil
 import subprocess
 import sys
 
+import filelock
 import pytest
 
+from foreman.project.settings import find_settings
+from foreman.report.folder import ReportFolder
 from tests.shop import FLAG, HOLD
 
 
@@ -49,15 +52,14 @@ def test_runs_at_once_leave_the_pages_of_one(large):
 
 
 def test_a_run_waits_its_turn_and_then_reads_the_files(large):
-    fcntl = pytest.importorskip("fcntl")
-    holder = os.open(large.root, os.O_RDONLY)
-    fcntl.flock(holder, fcntl.LOCK_EX)
+    holder = filelock.FileLock(ReportFolder(find_settings(large.root)).lock_file)
+    holder.acquire()
     command = [sys.executable, "-m", "foreman", "run"]
     with subprocess.Popen(command, cwd=large.root, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as run:
         said = run.stderr.readline()
         unhindered = large("run", "--no-report").code
         large.edit("scenarios/job/s000.yaml", "is_true", "is_false")
-        os.close(holder)
+        holder.release()
     assert (b"Waiting for another run" in said, unhindered, run.returncode) == (True, 0, 1)
 
 

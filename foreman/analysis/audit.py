@@ -112,10 +112,10 @@ def _coverage(contract: Contract, checks: tuple[Check, ...]) -> Coverage:
             }
             narrow(clause, field, passing.__contains__)
             reading.setdefault(field, []).append(check)
-            vacuous += [check] * (len(passing) == len(field.indexes))
+            vacuous += [check] if len(passing) == len(field.indexes) else []
         else:
             others.append(check)
-            vacuous += [check] * bool(shape and cannot_fail(check, shape))
+            vacuous += [check] if shape and cannot_fail(check, shape) else []
     clashes: list[Sequence[Check]] = [group for field, group in reading.items() if not clause[field]]
     if not clashes and not space.count([clause]).number:
         clashes.append([check for group in reading.values() for check in group])

@@ -195,13 +195,10 @@ def _assertion_edits(old: list[Assertion], new: list[Assertion]) -> Iterator[tup
         if {(each.op, repr(each.operand)) for each in before} == {(each.op, repr(each.operand)) for each in after}:
             continue
         was, now = (" and ".join(each.demand for each in side) for side in (before, after))
-        what = (
-            f"was added: it {now}"
-            if not before
-            else f"was removed: it {was}"
-            if not after
-            else f"changed from '{was}' to '{now}'"
-        )
+        if before and after:
+            what = f"changed from '{was}' to '{now}'"
+        else:
+            what = f"was added: it {now}" if after else f"was removed: it {was}"
         yield f"The assertion on {subject} {what}.", not all(_is_implied(each, after) for each in before)
 
 

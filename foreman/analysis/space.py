@@ -46,7 +46,6 @@ class Field:
 Clause: TypeAlias = dict[Field, frozenset[int]]
 Choice: TypeAlias = dict[Field, int]
 # By the clauses in play: how many ways lead there, and one of them as a linked list.
-_States: TypeAlias = dict[int, tuple[int, Json]]
 
 
 class Count(NamedTuple):
@@ -87,7 +86,7 @@ def narrow(clause: Clause, field: Field, allows: Callable[[int], object]) -> Non
 
 def _field(shape: Shape, steps: Steps, *, optional: bool, may_be_gone: bool, above: tuple[Shape, ...]) -> Field | None:
     if shape.choices and shape.choices != [None]:
-        values = (*shape.choices, *[None] * (optional and not shape.nullable))
+        values = (*shape.choices, *([None] if optional and not shape.nullable else []))
         return Field(steps, shape, values, may_be_gone=may_be_gone)
     if (
         len(shape.non_null_options) != 1
@@ -110,27 +109,29 @@ def _field(shape: Shape, steps: Steps, *, optional: bool, may_be_gone: bool, abo
     return Field(steps, own, members=tuple(filter(None, members)), nullable=nullable) if any(members) else None
 
 
+class _State(NamedTuple):
+    """After some fields have been given values."""
+
+    alive: frozenset[int]  # the numbers of the unfinished clauses that those values have not ruled out
+    is_met: bool  # some wanted clause is complete
+
+
+_States: TypeAlias = dict[_State, tuple[int, Json]]  # the ways to reach each, and the choices of one of them
+
+
 class _Counter:
-    """A state is a bit mask of the clauses that the values chosen so far have not ruled out.
-
-    From the lowest bit: one for each wanted clause, one for each barred clause, and then `met`, which says that some
-    wanted clause is complete. `wanted` is the mask of the first group.
-    """
-
     def __init__(self, root: Field, wanted: Sequence[Clause], barred: Sequence[Clause]) -> None:
         self.clauses = [*wanted, *barred]
-        self.wanted = (1 << len(wanted)) - 1
-        self.met = 1 << len(self.clauses)
+        self.wanted = frozenset(range(len(wanted)))
         # Fields that one clause reads go together, so that the clause leaves play soon after it enters.
         self.rank: dict[Field, int] = {}
         for field in (field for clause in sorted(self.clauses, key=len) for field in clause):
             self.rank.setdefault(field, len(self.rank))
         self.root = root
         position = {field: index for index, field in enumerate(self.ordered(root))}
-        self.ending: dict[Field | None, int] = {}
-        for bit, clause in enumerate(self.clauses):
-            last = max(clause, key=position.__getitem__, default=None)
-            self.ending[last] = self.ending.get(last, 0) | 1 << bit
+        self.ending: dict[Field | None, set[int]] = {}
+        for number, clause in enumerate(self.clauses):
+            self.ending.setdefault(max(clause, key=position.__getitem__, default=None), set()).add(number)
 
     def members(self, field: Field) -> list[Field]:
         return sorted(
@@ -141,24 +142,25 @@ class _Counter:
         return [field] if field.values else [leaf for member in self.members(field) for leaf in self.ordered(member)]
 
     def count(self) -> Count:
-        start = self.finish_clauses(self.met - 1, None)
+        start = self.finish_clauses(_State(frozenset(range(len(self.clauses))), is_met=False), None)
         states = self.through(self.root, {start: (1, None)}) if start else {}
-        if self.met not in states:
+        number, link = states.get(_State(frozenset(), is_met=True), (0, None))
+        if not number:
             return Count(0, None)
-        number, link = states[self.met]
         example = {}
         while link:
             field, index, link = link
             example[field] = index
         return Count(number, example)
 
-    def finish_clauses(self, alive: int, field: Field | None) -> int:
-        """Take out the clauses that end at this field. Zero means that no combination from here counts."""
-        complete = alive & self.ending.get(field, 0)
-        if complete & ~self.wanted:
-            return 0
-        alive = alive & ~self.wanted | self.met if complete else alive
-        return alive if alive & (self.wanted | self.met) else 0
+    def finish_clauses(self, state: _State, field: Field | None) -> _State | None:
+        """Take out the clauses that end at this field. None means that no combination from here counts."""
+        complete = state.alive.intersection(self.ending.get(field, ()))
+        if complete - self.wanted:
+            return None
+        if complete:
+            return _State(state.alive - self.wanted, is_met=True)
+        return state if state.is_met or state.alive & self.wanted else None
 
     def through(self, field: Field, states: _States) -> _States:
         if field.values:
@@ -173,14 +175,14 @@ class _Counter:
         return present
 
     def choose(self, field: Field, indexes: Sequence[int], states: _States) -> _States:
-        reading = [(1 << bit, clause[field]) for bit, clause in enumerate(self.clauses) if field in clause]
-        refusing = [(index, sum(bit for bit, allowed in reading if index not in allowed)) for index in indexes]
+        reading = {number: clause[field] for number, clause in enumerate(self.clauses) if field in clause}
+        refusing = {index: {number for number in reading if index not in reading[number]} for index in indexes}
         found = _merged(
             [
                 (following, (ways, (field, index, link)))
-                for alive, (ways, link) in states.items()
-                for index, refused in refusing
-                if (following := self.finish_clauses(alive & ~refused, field))
+                for (alive, is_met), (ways, link) in states.items()
+                for index, refused in refusing.items()
+                if (following := self.finish_clauses(_State(alive - refused, is_met), field))
             ]
         )
         if len(found) > _MOST_STATES:
@@ -188,9 +190,9 @@ class _Counter:
         return found
 
 
-def _merged(entries: list[tuple[int, tuple[int, Json]]]) -> _States:
+def _merged(entries: list[tuple[_State, tuple[int, Json]]]) -> _States:
     states: _States = {}
-    for alive, (ways, link) in entries:
-        earlier, first = states.get(alive, (0, link))
-        states[alive] = earlier + ways, first
+    for state, (ways, link) in entries:
+        earlier, first = states.get(state, (0, link))
+        states[state] = earlier + ways, first
     return states

@@ -1,11 +1,8 @@
 """From the text of an HTTP exchange to a request and a response, streamed or not."""
 
-import contextlib
 import json
 import re
 from urllib.parse import urlsplit
-
-import jiter
 
 from foreman.apis import APIS
 from foreman.apis.messages import Request, Response
@@ -22,13 +19,10 @@ def api_at(method: str, url: str) -> Api | None:
 
 
 def json_or_none(text: str | bytes) -> Json:
-    """jiter is three times as quick, but refuses half a surrogate pair, which a model may write."""
     try:
-        return jiter.from_json(text.encode() if isinstance(text, str) else text)
-    except ValueError:
-        with contextlib.suppress(ValueError, RecursionError):
-            return json.loads(text)
-    return None
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def stream_events(text: str) -> list[Json]:

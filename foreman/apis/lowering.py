@@ -122,7 +122,7 @@ class _Lowering:
         self, shape: Shape | None, at: tuple[str, ...], *, optional: bool = False, described: bool = True
     ) -> Node:
         forms = self.use(shape, at) if shape else [{"type": name} for name in _SCALARS]
-        node = self.joined([*forms, *[{"type": "null"}] * optional])
+        node = self.joined([*forms, *([{"type": "null"}] if optional else [])])
         self.unions += "anyOf" in node or isinstance(node.get("type"), list)
         if shape and (loose := self.dialect.looseness) and self.unions > loose.unions:
             found = f"is past the limits of {loose.optional} optional fields and {loose.unions} of several types"
@@ -228,7 +228,7 @@ class _Lowering:
                 fields[name] = self.schema(_without_null(field), (*at, name))
                 continue
             fields[name] = self.schema(field, (*at, name), optional=not needed)
-            required += [name] * (needed or self.dialect.strict)
+            required += [name] if needed or self.dialect.strict else []
         others = self.schema(shape.others, (*at, "*")) if shape.others and not self.dialect.strict else None
         self.level -= 1
         self.field_names += fields

@@ -6,7 +6,8 @@ import marshal
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, replace
+from dataclasses import astuple, dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 
 from foreman.cases.case import Case
@@ -71,25 +72,19 @@ def _is_hidden(column_name: str, template: CaseTemplate) -> bool:
     )
 
 
+@dataclass
 class _RowReader:
-    def __init__(
-        self,
-        template: CaseTemplate,
-        location: SourceLocation,
-        name: str,
-        id_column: str | None,
-        folders: tuple[str, ...],
-    ) -> None:
-        self.template, self.location, self.name, self.id_column, self.folders = (
-            template,
-            location,
-            name,
-            id_column,
-            folders,
-        )
-        self.label_columns = columns_in([each.data for step in template.steps for each in step.templates])
-        self.labels: dict[str, Labels] = {}  # by the cells that they are made of
-        self.delimiter: str | None = None
+    template: CaseTemplate
+    location: SourceLocation
+    name: str
+    id_column: str | None
+    folders: tuple[str, ...]  # where a cell's `file://` would lead
+    labels: dict[str, Labels] = field(default_factory=dict)  # by the cells that they are made of
+    delimiter: str | None = None
+
+    @cached_property
+    def label_columns(self) -> list[Column]:
+        return columns_in([each.data for step in self.template.steps for each in step.templates])
 
     def read(self, path: str) -> list[Row]:
         names = [column.name for column in (*self.template.columns, *self.label_columns)]

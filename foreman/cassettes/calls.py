@@ -1,5 +1,7 @@
 """What a cassette holds, in whichever file it is kept."""
 
+import base64
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +14,16 @@ from foreman.files.errors import InvalidFileError
 from foreman.files.values import Json, compact
 
 JSON_HEADERS = {"content-type": "application/json"}
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+
+
+def from_base64(text: str) -> str:
+    """A body that was stored so, as an Exchange holds it."""
+    return base64.b64decode(text).decode(errors="surrogateescape")
+
+
+def to_base64(exchange: "Exchange") -> str:
+    return base64.b64encode(exchange.response_bytes).decode()
 
 
 class NewerCassetteError(InvalidFileError):
@@ -25,13 +37,12 @@ class Exchange:
     api: str | None  # None for HTTP that is not a model's
     url: str
     request_body: Json  # text, or the JSON object that the text holds
-    response_body: Json
+    response_body: Json  # likewise. Bytes that are not UTF-8 are in the text by `surrogateescape`.
     latency_s: float
     cost_usd: float | None = None
     method: str = "POST"
     status: int = 200
     headers: Mapping[str, str] = field(default_factory=lambda: JSON_HEADERS)  # of the response
-    base64: bool = False  # the response is not text
 
     @property
     def request_text(self) -> str:
@@ -40,6 +51,14 @@ class Exchange:
     @property
     def response_text(self) -> str:
         return self.response_body if isinstance(self.response_body, str) else compact(self.response_body)
+
+    @property
+    def response_bytes(self) -> bytes:
+        return self.response_text.encode(errors="surrogateescape")
+
+    @property
+    def is_binary(self) -> bool:
+        return isinstance(self.response_body, str) and bool(_ESCAPED_BYTE.search(self.response_body))
 
     @cached_property
     def request(self) -> Request | None:

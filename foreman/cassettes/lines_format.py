@@ -12,8 +12,10 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
+import jiter
+
 from foreman.apis.bodies import json_or_none
-from foreman.cassettes.calls import JSON_HEADERS, Call, Exchange, NewerCassetteError
+from foreman.cassettes.calls import JSON_HEADERS, Call, Exchange, NewerCassetteError, from_base64, to_base64
 from foreman.cassettes.cassette import Listing, Position, Slot, StoredCall
 from foreman.cassettes.vcr_format import API_NAME, FUNCTION, MEASURES, TEXT, call_facts, call_from, having, is_whole
 from foreman.files import limits
@@ -88,11 +90,12 @@ def _exchange(exchange: Exchange, shared: Callable[[Json], Json]) -> Json:
     request, response = (_readable(body, exchange) for body in (exchange.request_text, exchange.response_text))
     if isinstance(request, dict):
         request = {key: member(key, value) for key, value in request.items()}
-    unusual = {"method": "POST", "status": 200, "headers": JSON_HEADERS, "base64": False}
+    unusual = {"method": "POST", "status": 200, "headers": JSON_HEADERS}
     return (
         {"api": exchange.api, "url": exchange.url, "request": request, "response": response}
         | {"latency_s": exchange.latency_s, "cost_usd": exchange.cost_usd}
         | {key: getattr(exchange, key) for key, usual in unusual.items() if getattr(exchange, key) != usual}
+        | ({"response": to_base64(exchange), "base64": True} if exchange.is_binary else {})
     )
 
 
@@ -131,9 +134,9 @@ class LinesFile:
     def _index(self, file: BinaryIO) -> None:
         offset = 0
         for number, text in enumerate(file, 1):
-            if (data := json_or_none(text)) is not None:
-                self._add(data, text, number, offset)
-            else:
+            try:
+                self._add(jiter.from_json(text), text, number, offset)
+            except ValueError:
                 self._index_pieces(text, number, offset)
             offset += len(text)
 
@@ -199,11 +202,11 @@ class LinesFile:
         return self._shared[value[_SHARED]] if isinstance(value, dict) and _SHARED in value else value
 
     def _exchange(self, data: Json) -> Exchange:
-        request, response = data["request"], data["response"]
+        request, response = data["request"], from_base64(data["response"]) if data.get("base64") else data["response"]
         if isinstance(request, dict):
             request = {
                 key: list(map(self._expanded, value)) if isinstance(value, list) else self._expanded(value)
                 for key, value in request.items()
             }
-        more = {key: data[key] for key in ("method", "status", "headers", "base64") if key in data}
+        more = {key: data[key] for key in ("method", "status", "headers") if key in data}
         return Exchange(data["api"], data["url"], request, response, data["latency_s"], data["cost_usd"], **more)

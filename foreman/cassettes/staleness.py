@@ -62,7 +62,7 @@ def _spelt_out(turn: Message, with_files: bool) -> str:
     pieces = []
     for part in turn.parts:
         if isinstance(part, File):
-            pieces += ["\n[an attachment]\n"] * with_files
+            pieces += ["\n[an attachment]\n"] if with_files else []
         else:
             pieces.append(
                 part.text if isinstance(part, Text) else f"\n{part if isinstance(part, ToolCall) else part.content}"
@@ -97,7 +97,7 @@ def line_diff(before: str, after: str) -> tuple[str, ...]:
             for pair in zip(side, starts, strict=False)
         ]
     more += max(0, len(lines) - _MOST_LINES)
-    return (*lines[:_MOST_LINES], *[f"  … and {more} more lines"] * (more > 0))
+    return (*lines[:_MOST_LINES], *([f"  … and {more} more lines"] if more > 0 else []))
 
 
 def _hunks(old: list[str], new: list[str]) -> Iterator[tuple[list[str], list[str]]]:
@@ -133,4 +133,4 @@ def _common_length(one: str, other: str) -> int:
 def _around(line: str, position: int) -> str:
     """A long line, cut to the neighbourhood of its first difference."""
     start, end = max(0, position - _CONTEXT) if len(line) > 2 * _CONTEXT else 0, position + 2 * _CONTEXT
-    return "…" * (start > 0) + line[start:end].strip() + "…" * (len(line) > end)
+    return ("…" if start > 0 else "") + line[start:end].strip() + ("…" if len(line) > end else "")

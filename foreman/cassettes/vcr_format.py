@@ -10,7 +10,7 @@ from itertools import islice
 
 from foreman.apis import APIS
 from foreman.apis.model import PROTOCOLS, protocol_of
-from foreman.cassettes.calls import Call, Exchange, FunctionRun, NewerCassetteError, Take
+from foreman.cassettes.calls import Call, Exchange, FunctionRun, NewerCassetteError, Take, from_base64, to_base64
 from foreman.files import limits
 from foreman.files.document import Document, load
 from foreman.files.errors import Problem, invalid
@@ -116,10 +116,9 @@ def _exchanges(document: Document, listed: list[Json], number: int) -> Iterator[
             facts["api"],
             request["uri"],
             request["body"],
-            response["body"]["string"],
+            from_base64(response["body"]["string"]) if facts.get("base64") else response["body"]["string"],
             facts["latency_s"],
             facts["cost_usd"],
-            base64=facts.get("base64", False),
             **more,
         )
         if exchange.api and exchange.response is None:
@@ -164,7 +163,7 @@ def _measures(exchange: Exchange) -> dict[str, Json]:
 
 
 def _listed(exchange: Exchange) -> Json:
-    return {"api": exchange.api} | _measures(exchange) | ({"base64": True} if exchange.base64 else {})
+    return {"api": exchange.api} | _measures(exchange) | ({"base64": True} if exchange.is_binary else {})
 
 
 def _interaction(exchange: Exchange) -> Json:
@@ -179,6 +178,6 @@ def _interaction(exchange: Exchange) -> Json:
         "response": {
             "status": {"code": exchange.status, "message": phrase},
             "headers": {name: [value] for name, value in exchange.headers.items()},
-            "body": {"string": exchange.response_text},
+            "body": {"string": to_base64(exchange) if exchange.is_binary else exchange.response_text},
         },
     }

@@ -44,7 +44,7 @@ class PathType:
         if not self.shapes or any(shape.choices is None for shape in self.shapes):
             return None
         values = [value for shape in self.shapes for value in shape.choices or ()]
-        return IndexedList(distinct(values + [None] * self.optional))
+        return IndexedList(distinct(values + ([None] if self.optional else [])))
 
     @cached_property
     def _comparison(self) -> Comparison:

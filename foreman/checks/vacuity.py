@@ -54,7 +54,8 @@ def never_hold(checks: Sequence[Check]) -> Iterator[Sequence[Check]]:
         group = [check for check in checks if _place(check) == (path.source, path.text) and _is_constant(check)]
         choices = path.path_type.choices if path.single else None
         if choices and not any(
-            all(check.holds(value) for check in group) for value in [*choices, *[None] * (len(path.single or ()) > 1)]
+            all(check.holds(value) for check in group)
+            for value in [*choices, *([None] if len(path.single or ()) > 1 else [])]
         ):
             yield group
 

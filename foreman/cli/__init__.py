@@ -61,5 +61,5 @@ def main() -> None:
     atexit.register(gc.freeze)  # and that need not be traced once more on the way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     foreman(prog_name="foreman")

@@ -61,7 +61,7 @@ def diff(
     objections = {kind: list(dict.fromkeys(found.objections(kind))) for kind in fail_on}
     for kind, reasons in objections.items():
         if reasons:
-            shell.warn(f"--fail-on {kind}: {'; '.join(reasons[:5])}{', and more' * (len(reasons) > 5)}.")
+            shell.warn(f"--fail-on {kind}: {'; '.join(reasons[:5])}{', and more' if len(reasons) > 5 else ''}.")
     return shell.EXIT_FAILED if any(objections.values()) else 0
 
 
@@ -102,6 +102,6 @@ def _results(project: Project, models: tuple[str, ...]) -> list[Result]:
     results = engine.run(project, Selection(models=models), pages=False).results
     for model in dict.fromkeys(each.model for each in results):
         if all(each.reason == "missing" for each in results if each.model == model):
-            option = f" --model {model}" * (model in project.settings.models or ":" in model)
+            option = f" --model {model}" if model in project.settings.models or ":" in model else ""
             raise ForemanError(f"Model '{model}' has no cassettes to compare. Run: foreman record{option}")
     return results

@@ -65,10 +65,10 @@ def init(folder: Path, source: str | None, function: str | None) -> None:
             write_atomic(path, text.encode())
             shell.print_escaped(f"created  {os.path.relpath(path)}")
     settings_file = settings.file if settings else "foreman.toml"
+    choose = f"choose a model in {settings_file} and " if starter.needs_model else ""
     shell.print_escaped(
         "",
-        f"Next, {f'choose a model in {settings_file} and ' * starter.needs_model}"
-        f"edit {os.path.relpath(scenario)}. Then:",
+        f"Next, {choose}edit {os.path.relpath(scenario)}. Then:",
         *([f"  cd {folder}"] if root != Path.cwd() else []),
         "  foreman record    asks the model and stores its answer",
         "  foreman run       replays it offline and writes the pages",

@@ -65,7 +65,7 @@ def record(
     cost = f", for {money(recording.cost_usd)}" if recording.cost_usd else ""
     total = needed if recording.unfinished else recording.replies
     made = f"Recorded {recording.replies:,} of {count(total, 'call')}{cost}."
-    shell.warn(made + advice * bool(recording.unfinished) if needed else "Nothing to record.")
+    shell.warn(made + (advice if recording.unfinished else "") if needed else "Nothing to record.")
     if found := sum(not plan.gaps for plan in plans):
         shell.warn(f"Made {count(found, 'cassette')} from earlier recordings. After a rename, run `foreman prune`.")
     if selection.shard and any(job.scenario.dataset for job in selected):

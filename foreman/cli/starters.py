@@ -14,7 +14,7 @@ from foreman.files.values import Json
 from foreman.files.yaml_writer import dump_yaml
 from foreman.project.contract import Contract
 from foreman.project.contract_loading import LoadedContract, contract_in
-from foreman.project.placeholder_keys import placeholder_keys
+from foreman.project.placeholder_keys import with_placeholder_keys
 from foreman.schemas.examples import example_of
 from foreman.schemas.schema import Schema
 
@@ -72,8 +72,7 @@ def from_function(reference: str, root: Path) -> Starter:
 
     if not is_reference(reference):
         raise ForemanError(f"--call takes package.module:function, not '{reference}'.")
-    with placeholder_keys():
-        invoker = Invoker(UserFunction(reference, root))
+    invoker = with_placeholder_keys(lambda: Invoker(UserFunction(reference, root)))
     returns = _without_none(invoker.annotation("return"))
     contract = Contract.from_model(returns if returns not in (None, Any) else dict)
     name = f"{getattr(returns, '__module__', '')}:{getattr(returns, '__qualname__', '')}"

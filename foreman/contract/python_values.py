@@ -163,13 +163,9 @@ def _by_pydantic(value: Any) -> Json:
 
     if _is_secret(value):
         value = value.get_secret_value()
-    return to_jsonable_python(
-        value, fallback=str, inf_nan_mode="constants", bytes_mode="base64" if _is_binary(value) else "utf8"
-    )
-
-
-def _is_binary(value: Any) -> bool:
-    return isinstance(value, bytes) and value.decode(errors="ignore").encode() != value
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return to_jsonable_python(value, fallback=str, inf_nan_mode="constants")
 
 
 def as_json(value: Json) -> Json:

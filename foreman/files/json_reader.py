@@ -8,26 +8,22 @@ import jiter
 
 from foreman.files import limits
 from foreman.files.errors import Fault, invalid
-from foreman.files.text import line_at
 from foreman.files.values import Json, Steps, not_json
 
 _OUTLINE = bytes.maketrans(b"123456789E[", b"000000000e{")  # one sign for any digit, exponent or bracket
 _LONG_NUMBER = b"0" * 200
+_PLACE = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[][{}]|[^][{}\s,:"]+')
 
 
-class _RepeatedKeyError(ValueError):
-    pass
-
-
-def _members(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-    members = dict(pairs)
-    if len(members) < len(pairs):
-        raise _RepeatedKeyError
-    return members
-
-
-_decode = json.JSONDecoder(object_pairs_hook=_members).decode
+# By the text at which the parser stopped: what is wrong, and what to do.
+_SLIPS = {
+    ("//", "/*", "#"): ("it has a comment, which JSON does not allow", "Remove it."),
+    tuple("“”„‘’"): ("it has curly quotes", "Use straight double quotes."),
+    ("'",): ("it has single quotes", "Use double quotes."),
+    ("\xa0",): ("it has a no-break space (U+00A0) where a plain space belongs", "Type the space again."),
+    ("```",): ("it is inside a Markdown fence", ""),
+}
 
 
 class NotJsonError(ValueError):
@@ -54,57 +50,50 @@ def parse_json(text: str, name: str) -> Json:
 
 
 def read_json(text: str) -> Json:
-    """jiter reads what is plainly within the limits. The slower way is for the rest, and for saying what is wrong."""
+    content = text.encode(errors="surrogatepass")
     try:
-        content = text.encode()
-        outline = content.translate(_OUTLINE, b"+")
-        if outline.count(b"{") <= limits.NESTING and b"0e000" not in outline and _LONG_NUMBER not in outline:
-            return jiter.from_json(content, allow_inf_nan=False, catch_duplicate_keys=True)
-    except ValueError:
-        pass
-    return _read_and_inspect(text)
-
-
-def _read_and_inspect(text: str) -> Json:
-    try:
-        value = _decode(text)
-    except json.JSONDecodeError as error:
-        cause, advice = _cause(error)
-        raise NotJsonError(error.lineno, Fault("syntax", f"is not valid JSON: {cause}.", advice)) from None
-    except _RepeatedKeyError:
-        key, line = _repeated_key(text)
-        fault = Fault("repeated-key", f"the key '{key}' is repeated.", "Merge the two, or remove one.")
-        raise NotJsonError(line, fault) from None
-    except RecursionError:
-        fault = Fault("limit", f"is nested past the limit of {limits.NESTING} levels.", "Flatten it.")
-        raise NotJsonError(None, fault) from None
-    except ValueError:
-        fault = Fault("limit", "holds a number with too many digits.", "Quote it if it is text.")
-        raise NotJsonError(None, fault) from None
-    if unfit := not_json(value):
-        bare = next((token for token in _TOKEN.finditer(text) if token[0].lstrip("-") in ("NaN", "Infinity")), None)
-        raise NotJsonError(line_at(text, bare.start()) if bare else None, Fault(unfit.code, f"holds {unfit}."))
+        value = jiter.from_json(content, allow_inf_nan=False, catch_duplicate_keys=True)
+    except ValueError as error:
+        raise _explained(str(error), content) from None
+    if _may_pass_a_limit(content) and (unfit := not_json(value)):
+        raise NotJsonError(None, Fault(unfit.code, f"holds {unfit}."))
     return value
 
 
-def _cause(error: json.JSONDecodeError) -> tuple[str, str]:
-    """What is wrong, and what to do."""
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    if not error.doc.strip():
-        return "it is empty", ""
-    if (before.endswith(",") and rest.startswith(("]", "}"))) or re.match(r",\s*[]}]", rest):
-        return "it has a trailing comma", "Remove the comma before the closing bracket."
-    if rest.startswith(("//", "/*", "#")):
-        return "it has a comment, which JSON does not allow", "Remove it."
-    if rest.startswith(tuple("“”„‘’")):
-        return "it has curly quotes", "Use straight double quotes."
-    if rest.startswith("'"):
-        return "it has single quotes", "Use double quotes."
-    if rest.startswith("\xa0"):
-        return "it has a no-break space (U+00A0) where a plain space belongs", "Type the space again."
-    if rest.startswith("```"):
-        return "it is inside a Markdown fence", ""
-    return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at column {error.colno}", ""
+def _may_pass_a_limit(content: bytes) -> bool:
+    """Far quicker than a walk over the value."""
+    outline = content.translate(_OUTLINE, b"+")
+    return outline.count(b"{") > limits.NESTING or b"0e000" in outline or _LONG_NUMBER in outline
+
+
+def _explained(message: str, content: bytes) -> NotJsonError:
+    place = _PLACE.fullmatch(message)
+    assert place is not None
+    found, line, column = place[1], int(place[2]), int(place[3])
+    if found.startswith("Detected duplicate key"):
+        key, line = _repeated_key(content.decode(errors="replace"))
+        return NotJsonError(
+            line, Fault("repeated-key", f"the key '{key}' is repeated.", "Merge the two, or remove one.")
+        )
+    if found.startswith("recursion limit"):
+        return NotJsonError(
+            None, Fault("limit", f"is nested past the limit of {limits.NESTING} levels.", "Flatten it.")
+        )
+    if found == "number out of range":
+        return NotJsonError(None, Fault("limit", "holds a number with too many digits.", "Quote it if it is text."))
+    if "hex escape" in found or found == "invalid unicode code point":
+        return NotJsonError(line, Fault("text", "holds half of a surrogate pair."))
+    text, start = content.split(b"\n")[line - 1], max(0, column - 1)
+    before, rest = (part.decode(errors="ignore") for part in (text[:start], text[start:]))
+    if number := re.match(r"NaN|Infinity", rest):
+        return NotJsonError(line, Fault("type", f"holds {number[0]}, which is not a JSON value."))
+    cause, advice = next((slip for starts, slip in _SLIPS.items() if rest.startswith(starts)), ("", ""))
+    if found == "trailing comma":
+        cause, advice = "it has a trailing comma", "Remove the comma before the closing bracket."
+    elif not content.strip():
+        cause = "it is empty"
+    cause = cause or f"{found.replace('expected', 'expecting')} at column {len(before) + 1}"
+    return NotJsonError(line, Fault("syntax", f"is not valid JSON: {cause}.", advice))
 
 
 def _repeated_key(text: str) -> tuple[str | int, int]:
@@ -113,7 +102,7 @@ def _repeated_key(text: str) -> tuple[str | int, int]:
         if at in seen:
             return at[-1], line
         seen.add(at)
-    raise AssertionError("the decoder saw a repeated key")
+    raise AssertionError("the parser saw a repeated key")
 
 
 def json_lines(text: str) -> Iterator[tuple[Steps, int]]:

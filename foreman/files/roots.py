@@ -1,5 +1,6 @@
 """Finding a project. The pytest plugin asks this in every repository, so it imports next to nothing."""
 
+import json
 import os
 
 
@@ -13,8 +14,8 @@ def _has_table(path: str) -> bool:
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return False
     with open(path, "rb") as file:
-        # Only ASCII is looked for, so dropping NUL bytes reads UTF-16 as well.
-        text = file.read(2**22).replace(b"\0", b"").decode("ascii", "ignore")
+        content = file.read()
+    text = content.decode(json.detect_encoding(content), "replace")
     if "foreman" not in text:
         return False
     import tomllib

@@ -138,7 +138,7 @@ def _cells(row: Json, name: str, line: int, columns: Collection[str]) -> TableRo
         keys = [column] if column in row else [key for key in row if loose(key) == loose(column)]
         if len(keys) != 1:
             advice = "Rename one." if keys else f"{suggest(column, row)} Write null for no value."
-            raise invalid(name, line, f"has {len(keys) or 'no'} column{'s' * bool(keys)} '{column}'. {advice}")
+            raise invalid(name, line, f"has {len(keys) or 'no'} column{'s' if keys else ''} '{column}'. {advice}")
         cells[column] = row[keys[0]]
     return TableRow(line, cells)
 

@@ -76,21 +76,23 @@ def check_writable(folder: Path) -> None:
 
 
 @contextlib.contextmanager
-def taking_turns(folder: Path, on_waiting: Callable[[], object]) -> Iterator[None]:
-    """Keep out any other process that asks for its turn with this folder, where the system has such locks."""
-    with contextlib.ExitStack() as stack:
-        with contextlib.suppress(ImportError, OSError):
-            import fcntl
+def taking_turns(lock_file: Path, on_waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """Keep out any other process that asks for its turn with this file."""
+    import filelock
 
-            descriptor = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, descriptor)
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                on_waiting()
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
-            stack.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)  # closing is not enough while a fork has it open
+    lock = filelock.FileLock(lock_file)
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            on_waiting()
+            lock.acquire(poll_interval=0.005)
+    except OSError as error:
+        raise unwritable(lock_file, error) from None
+    try:
         yield
+    finally:
+        lock.release()
 
 
 def unwritable(path: str | Path, error: OSError) -> UnwritableError:

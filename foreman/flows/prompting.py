@@ -63,7 +63,7 @@ def _arguments(action: Action) -> str:
             for key, label in (("minimum", "from"), ("maximum", "to"))
             if shape.note(key) is not None
         ]
-        words.append(" ".join([f"{name}:", kinds, *bounds, *["or null"] * (name not in action.required)]))
+        words.append(" ".join([f"{name}:", kinds, *bounds, *(["or null"] if name not in action.required else [])]))
     return ", ".join(words)
 
 
@@ -103,7 +103,7 @@ def _calls(world: World) -> list[Json]:
         forms.setdefault((tuple(devices), signature), []).append(name)
     calls = []
     for (group, signature), names in forms.items():
-        ids = [device.id for device in group] + ["$.item"] * any(device.tags for device in group)
+        ids = [device.id for device in group] + (["$.item"] if any(device.tags for device in group) else [])
         members = {"device": {"enum": ids}, "action": {"enum": names}, "with": arguments[signature]}
         calls.append(_step("call", members, optional=() if arguments[signature]["required"] else ("with",)))
     return calls

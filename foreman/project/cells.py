@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from foreman.checks.membership import is_enum_value
 from foreman.checks.path_types import CheckError, PathType
@@ -24,9 +24,27 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,300}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0
 _SURE_SEPARATOR = re.compile(r"[|;]")
 _ANY_SEPARATOR = re.compile(r"[|;\n\t]|(?<![0-9]),|,(?![0-9])")
 _NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
-_GROUPED = {
-    mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:[{mark} ][0-9]{{3}})+(?:[{other}][0-9]+)?")
-    for mark, other in (",.", ".,")
+
+
+class _Convention(NamedTuple):
+    """A way to write a number."""
+
+    pattern: str
+    thousands: str
+    decimal: str
+
+
+_PLAIN = _Convention(_NUMBER.pattern, "", ".")
+_DECIMAL_COMMA = _Convention(_NUMBER.pattern.replace(r"\.", ","), "", ",")
+_COMMA_GROUPS = _Convention(r"[-+]?[1-9][0-9]{0,2}(?:[, ][0-9]{3})+(?:\.[0-9]+)?", ", ", ".")
+_POINT_GROUPS = _Convention(r"[-+]?[1-9][0-9]{0,2}(?:[. ][0-9]{3})+(?:,[0-9]+)?", ". ", ",")
+_SURE_COMMA_GROUPS = _COMMA_GROUPS._replace(pattern=rf"(?![-+]?[0-9]+,[0-9]+\Z){_COMMA_GROUPS.pattern}")
+_STRAY_COMMA = _Convention(r"[-+]?[0-9]{1,300},[0-9]{1,300}", ",", ".")
+# By what divides the file's cells. A cell that two of them read differently is refused.
+_CONVENTIONS = {
+    ";": (_PLAIN, _DECIMAL_COMMA, _POINT_GROUPS, _SURE_COMMA_GROUPS),
+    "\t": (_PLAIN, _DECIMAL_COMMA, _COMMA_GROUPS),
+    ",": (_PLAIN, _DECIMAL_COMMA, _COMMA_GROUPS, _STRAY_COMMA),
 }
 
 
@@ -132,18 +150,12 @@ def _json(cell: str) -> Json:
 
 
 def _number(cell: str, delimiter: str | None) -> Json:
-    """A file that is divided by `;` has decimal commas. In one divided by tabs, 9,25 has one, but 9,250 may not."""
     text = loose(cell).replace("\u2212", "-")
-    readings = set()
-    if _GROUPED[","].fullmatch(text):
-        readings.add(re.sub("[, ]", "", text))
-    if delimiter == ";" and _GROUPED["."].fullmatch(text):
-        readings.add(re.sub("[. ]", "", text).replace(",", "."))
-    if _NUMBER.fullmatch(text):
-        readings.add(text)
-    elif _NUMBER.fullmatch(text.replace(",", ".")):
-        grouped = set() if delimiter == ";" else readings or (set() if delimiter == "\t" else {text.replace(",", "")})
-        readings = {text.replace(",", ".")} | grouped
+    readings = {
+        text.translate(str.maketrans(decimal, ".", thousands))
+        for pattern, thousands, decimal in _CONVENTIONS.get(delimiter or ",", _CONVENTIONS[","])
+        if re.fullmatch(pattern, text)
+    }
     if len(readings) > 1:
         raise CheckError(
             f"{brief(cell)} could be {' or '.join(sorted(readings))}. Use a decimal point, and no thousands mark."
@@ -151,13 +163,9 @@ def _number(cell: str, delimiter: str | None) -> Json:
     if not readings:
         raise CheckError(f"{brief(cell)} is not a number. Write it with no unit or currency.")
     number = readings.pop()
-    return (
-        int(number)
-        if number.lstrip("+-").isdigit()
-        else int(float(number))
-        if float(number).is_integer()
-        else float(number)
-    )
+    if number.lstrip("+-").isdigit():
+        return int(number)
+    return int(float(number)) if float(number).is_integer() else float(number)
 
 
 def _instant(cell: str, kind: str) -> str:
@@ -174,7 +182,7 @@ def _instant(cell: str, kind: str) -> str:
         orders = (
             [(first, second, third)]
             if len(first) == 4
-            else [(third, second, first)] + [(third, first, second)] * (written[2] != ".")
+            else [(third, second, first)] + ([(third, first, second)] if written[2] != "." else [])
         )
         for year, month, day in (order for order in orders if len(order[0]) == 4):
             try:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -26,7 +27,7 @@ from foreman.project.contract_lint import answer_problems, field_problems, forma
 from foreman.project.contract_schema import SOURCES
 from foreman.project.dead_keywords import dead_keywords
 from foreman.project.directives import file_problems
-from foreman.project.placeholder_keys import placeholder_keys
+from foreman.project.placeholder_keys import with_placeholder_keys
 from foreman.project.user_function import DEFAULT_TIMEOUT_S, UserFunction
 from foreman.prompts.builder import PromptBuilder
 from foreman.prompts.hidden import is_hidden
@@ -86,10 +87,8 @@ def _is_in_an_enum(at: Steps) -> bool:
 def contract_from_model(model: Any, keys: dict[str, Json], context: bool) -> LoadedContract:
     from foreman.contract.pydantic_answers import pydantic_answers, type_name
 
-    answers, data = (
-        pydantic_answers(model, context=context),
-        {key: value for key, value in keys.items() if value is not None},
-    )
+    answers = pydantic_answers(model, context=context)
+    data = {key: value for key, value in keys.items() if value is not None}
     if fault := not_json(data):
         raise ForemanError(f"`record`, `gate` and `rules` must be plain JSON data, but hold {fault}.")
     return _Loader(Document(type_name(model), data), None, []).contract(type_name(model), answers)
@@ -134,8 +133,8 @@ class _Loader:
             keys = self.long_form("x-pydantic", "model", "package.module:Class")
             modules = ProjectModules(self.root, keys["model"].partition(":")[0])
             with self.blaming("x-pydantic"):
-                with placeholder_keys() if "x-call" in self.data else contextlib.nullcontext():
-                    model = import_object(keys["model"], self.root)
+                importing = partial(import_object, keys["model"], self.root)
+                model = with_placeholder_keys(importing) if "x-call" in self.data else importing()
                 return pydantic_answers(model, context=keys.get("context", False), modules=modules)
         from foreman.flows.answers import flow_answers
         from foreman.flows.worlds import find_world

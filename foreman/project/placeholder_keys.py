@@ -1,12 +1,12 @@
 """Placeholder keys, so that an application which builds its client on import can run with none set."""
 
-import contextlib
 import os
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from foreman.cassettes.secrets import CREDENTIAL_NAME
 
+T = TypeVar("T")
 PLACEHOLDER = "foreman-placeholder-key-0"
 _USUAL = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY", "AZURE_OPENAI_API_KEY")
 
@@ -19,31 +19,25 @@ def keys_in_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if len(value) >= 8 and is_key_name(name)}
 
 
-class _EnvironmentWithKeys(type(os.environ)):  # type: ignore[misc]
-    """`os.environ["SHOP_API_KEY"]` gives a placeholder. Asking whether it is set still says no."""
-
-    def __getitem__(self, name: str) -> Any:
-        return PLACEHOLDER if name not in self and is_key_name(name) else super().__getitem__(name)
-
-    def __contains__(self, name: object) -> bool:
-        return self.get(name) is not None
-
-    def get(self, name: Any, default: Any = None) -> Any:
-        try:
-            return super().__getitem__(name)
-        except KeyError:
-            return default
-
-
-@contextlib.contextmanager
-def placeholder_keys(names: Iterable[str] = ()) -> Iterator[None]:
-    """A key that is set stays as it is."""
+def with_placeholder_keys(action: Callable[[], T], names: Iterable[str] = ()) -> T:
+    """A key that is set stays as it is. If `action` fails on `os.environ["SHOP_KEY"]`, it is tried again with one."""
     unset = [name for name in (*_USUAL, *names) if name not in os.environ]
     os.environ.update(dict.fromkeys(unset, PLACEHOLDER))
-    plain, os.environ.__class__ = os.environ.__class__, _EnvironmentWithKeys
     try:
-        yield
+        return action()
+    except Exception as error:
+        if (lacking := lacking_key(error)) is None:
+            raise
+        return with_placeholder_keys(action, [lacking])
     finally:
-        os.environ.__class__ = plain
         for name in {name for name in unset if os.environ.get(name) == PLACEHOLDER}:
             del os.environ[name]
+
+
+def lacking_key(error: BaseException | None) -> str | None:
+    """The unset variable that this error, or one that led to it, is about."""
+    if error is None:
+        return None
+    name = str(error.args[0]) if isinstance(error, KeyError) and error.args else ""
+    is_a_key = name.isidentifier() and name.isupper() and is_key_name(name) and name not in os.environ
+    return name if is_a_key else lacking_key(error.__context__)

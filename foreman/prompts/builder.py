@@ -93,7 +93,7 @@ class PromptBuilder:
     def request(self, model: Model, record: Json, turns: Sequence[Message]) -> Request:
         (lowered, output), system = self._lower(model), self.instruction(model.prompt_format, record)
         if lowered.mappings and not self.system:
-            system += _PAIRS + _ROOT_PAIRS * (lowered.wrapped and not is_wrapped(self.answers.schema.shape))
+            system += _PAIRS + (_ROOT_PAIRS if lowered.wrapped and not is_wrapped(self.answers.schema.shape) else "")
         if model.output == "json":
             system += f"\n\nThe JSON must meet this JSON Schema:\n{compact(output.json)}"
         return Request((Message.of("system", system), *turns), output)

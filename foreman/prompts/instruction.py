@@ -131,7 +131,7 @@ class _Writer:
             for rule in shape.non_null_options[0].rules:
                 yield from self.rule(rule)
         if examples := shape.note("examples"):
-            yield f"Example{'s' * (len(examples) > 1)}: {', '.join(map(inline, examples))}."
+            yield f"Example{'s' if len(examples) > 1 else ''}: {', '.join(map(inline, examples))}."
 
     def rule(self, rule: dict[str, Json]) -> Iterator[str]:
         (key, value), *_ = rule.items()
@@ -151,7 +151,7 @@ class _Writer:
             return node
         refers = isinstance(node.get("$ref"), str) and node["$ref"].removeprefix("#/$defs/") in self.normalized.defs
         target = self.spelt_out(self.normalized.target(node), depth - 1) if refers and depth else {}
-        dropped = ("x-prose", "x-literal", "x-required-when", *["$ref"] * refers)
+        dropped = ("x-prose", "x-literal", "x-required-when", *(["$ref"] if refers else []))
         return target | {key: self.spelt_out(item, depth) for key, item in node.items() if key not in dropped}
 
 

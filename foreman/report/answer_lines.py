@@ -51,5 +51,5 @@ def _json_lines(value: Json, at: Steps, label: str, comma: str, marks: Mapping[S
     yield AnswerLine(f"{indent}{label}{opening}", marks.get(at))
     for number, (step, item) in enumerate(members(value), 1):
         key = f"{inline(step)}: " if isinstance(step, str) else ""
-        yield from _json_lines(item, (*at, step), key, "," * (number < len(value)), marks)
+        yield from _json_lines(item, (*at, step), key, ("," if number < len(value) else ""), marks)
     yield AnswerLine(f"{indent}{closing}{comma}")

@@ -69,7 +69,7 @@ def audit_lines(
         survivors = [each for each in mutants if not each.caught]
         for each in survivors:
             yield f"{style('survived', fg='yellow')}  {one_line(f'{each.contract.file}, {each.rule}: {each.change}')}"
-        advice = " `--write` writes a scenario for each." * bool(survivors)
+        advice = " `--write` writes a scenario for each." if survivors else ""
         yield style(f"{count(len(mutants), 'mutant')}, {len(survivors):,} survived.", bold=True) + advice
 
 

@@ -69,7 +69,7 @@ def gate_claims(gate: GateChange) -> Iterator[tuple[str, Example | None]]:
 
 
 def _rows_words(rows: RowComparison) -> str:
-    released = f", {len(rows.newly_released):,} from hold to release" * bool(rows.newly_released)
+    released = f", {len(rows.newly_released):,} from hold to release" if rows.newly_released else ""
     rates = f"{percent(rows.before)} → {percent(rows.after)}"
     return f"{rates}; {len(rows.fixed):,} fixed, {len(rows.broken):,} broken{released}. {rows.sentence}"
 
@@ -104,7 +104,7 @@ def diff_lines(diff: Diff) -> Iterator[str]:
                 for name, value in (example._asdict() if example else {}).items()
             )
     for change in diff.changes:
-        alarm = style("HOLD → RELEASE  ", fg="red", bold=True) * change.newly_released
+        alarm = style("HOLD → RELEASE  ", fg="red", bold=True) if change.newly_released else ""
         yield f"\n{alarm}{one_line(change.id)} on {one_line(change.model)}"
         yield from (f"  {one_line(name)}: {_arrow(pair, _plain)}" for name, pair in _pairs(change))
     for rows in diff.datasets:
@@ -135,7 +135,7 @@ def diff_markdown(diff: Diff) -> Iterator[str]:
     if diff.edits:
         yield "| File | Edit |\n|---|---|"
         yield from (
-            f"| {'**weaker** ' * each.weaker}{_code(each.file)} | {_code(each.what, 500)} |"
+            f"| {'**weaker** ' if each.weaker else ''}{_code(each.file)} | {_code(each.what, 500)} |"
             for each in diff.edits[:_MOST_IN_COMMENT]
         )
         yield _rest(len(diff.edits))
@@ -143,7 +143,7 @@ def diff_markdown(diff: Diff) -> Iterator[str]:
         yield "| Scenario | Model | What changed |\n|---|---|---|"
         for change in diff.changes[:_MOST_IN_COMMENT]:
             pairs = "<br>".join(f"{_code(name)}: {_arrow(pair, _code)}" for name, pair in _pairs(change))
-            alarm = "**hold → release** " * change.newly_released
+            alarm = "**hold → release** " if change.newly_released else ""
             yield f"| {alarm}{_code(change.id)} | {_code(change.model)} | {pairs} |"
         yield _rest(len(diff.changes))
     for label, entries in (("Added", diff.added), ("Removed", diff.removed)):

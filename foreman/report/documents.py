@@ -42,7 +42,7 @@ def result_json(result: Result) -> Json:
         "stale": [cause._asdict() for cause in result.stale],
         "spread": result.spread if len(result.samples) > 1 else None,
         "identical": result.identical,
-        "samples": list(map(_sample_json, result.samples)) or [unjudged] * (0 if dataset else result.total),
+        "samples": [] if dataset else list(map(_sample_json, result.samples)) or [unjudged] * result.total,
     } | (
         {"metrics": dataset.metrics, "requirements": [each._asdict() for each in dataset.requirements]}
         if dataset

@@ -1,7 +1,10 @@
 """The reports folder. Foreman replaces and deletes only the files in it that it wrote itself."""
 
+import hashlib
 import os
+import tempfile
 from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
 from urllib.parse import quote
 
 from foreman.cassettes.store import file_name
@@ -30,6 +33,12 @@ def link(path: str) -> str:
 class ReportFolder:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+
+    @property
+    def lock_file(self) -> Path:
+        """Outside the project, which may be read-only."""
+        owner = f"{os.path.expanduser('~')} {self.settings.reports}"
+        return Path(tempfile.gettempdir(), f"foreman-{hashlib.sha256(os.fsencode(owner)).hexdigest()[:16]}.lock")
 
     def write(self, name: str, content: bytes | Iterable[bytes]) -> None:
         """A page that would not change is left alone."""

@@ -21,7 +21,9 @@ class ProbeReport(NamedTuple):
         tried, finds = self.search.tried, len(self.search.finds)
         kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(each.probe.edit.kind for each in tried).items())
         scenarios = count(len({each.probe.job.scenario.id for each in tried}), "scenario")
-        effort = f"Tried {len(tried):,} of {count(self.possible, 'edit')}{f' ({kinds})' * bool(kinds)} on {scenarios}"
+        effort = (
+            f"Tried {len(tried):,} of {count(self.possible, 'edit')}{f' ({kinds})' if kinds else ''} on {scenarios}"
+        )
         outcome = f"{count(finds, 'find')}." if finds else "No find, which does not prove that there is none."
         return f"{effort}, with {count(self.search.calls, 'call')}. {outcome}"
 

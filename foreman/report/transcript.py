@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from foreman.apis.messages import File, Message, Text, ToolCall
+from foreman.apis.messages import File, Message, Part, Text, ToolCall, ToolResult
 from foreman.cassettes.calls import Call, Exchange
 
 
@@ -38,16 +38,8 @@ def _gist(message: Message) -> list[object]:
     """A reply comes back with its text joined and, from some clients, with new ids on its calls."""
     calls = [part[1:] for part in message.parts if isinstance(part, ToolCall)]
     others = [part for part in message.parts if not isinstance(part, Text | ToolCall)]
-    return [*[message.text] * bool(message.text), *calls, *others]
+    return [*([message.text] if message.text else []), *calls, *others]
 
 
-def part_kind(part: object) -> str:
-    return (
-        "text"
-        if isinstance(part, Text)
-        else "file"
-        if isinstance(part, File)
-        else "call"
-        if isinstance(part, ToolCall)
-        else "result"
-    )
+def part_kind(part: Part) -> str:
+    return {Text: "text", File: "file", ToolCall: "call", ToolResult: "result"}[type(part)]

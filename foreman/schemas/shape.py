@@ -63,7 +63,7 @@ class Shape:
             if leaf.enum is not None:
                 values += leaf.enum
             elif leaf.types and set(leaf.types) <= {"boolean", "null"}:
-                values += [True, False] * ("boolean" in leaf.types) + [None] * ("null" in leaf.types)
+                values += ([True, False] if "boolean" in leaf.types else []) + ([None] if "null" in leaf.types else [])
             else:
                 return None
         return distinct(values)

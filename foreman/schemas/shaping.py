@@ -198,7 +198,7 @@ def _values(parts: list[Node]) -> tuple[tuple[str, ...], list[Json] | None]:
 def _common(left: list[str], right: list[str]) -> list[str]:
     both = [name for name in left if name in right]
     whole = "number" not in both and all({"integer", "number"} & set(side) for side in (left, right))
-    return list(dict.fromkeys(both + ["integer"] * whole))
+    return list(dict.fromkeys(both + (["integer"] if whole else [])))
 
 
 def _check_expansion(root: Shape) -> None:

@@ -16,11 +16,12 @@ from foreman.files.document import NOWHERE, Document, SourceLocation
 from foreman.files.errors import InvalidFileError, Problem
 from foreman.files.file_schema import closed, described_as, list_of
 from foreman.files.values import Json, compact
+from foreman.project.contract import Contract
 from foreman.project.known_failures import Failure
 from foreman.project.step_source import StepSource
 from foreman.schemas.schema import Schema
 from foreman.schemas.shape import Shape
-from foreman.scorers.scorer import CannotScoreError, Scored, Scorer
+from foreman.scorers.scorer import Assertions, CannotScoreError, Scored
 from foreman.targets.target import Target
 from foreman.targets.trace import Trace
 
@@ -35,13 +36,12 @@ def tools_called(calls: Sequence[Call]) -> list[tuple[str, Json]]:
 
 
 @dataclass(frozen=True, eq=False)
-class Calls(Scorer):
+class Calls(Assertions):
     """Its block is parsed anew with each recording, against the tools that the requests declare."""
 
     block: Json
     location: SourceLocation
-    checks: tuple[Check, ...]  # vetted only as far as that can be done without the tools
-    key = "calls"
+    key = subject = "calls"
 
     @classmethod
     def schema(cls, *, for_editors: bool) -> Json:
@@ -56,8 +56,7 @@ class Calls(Scorer):
             raise location.error(f"`calls` is about the tools of a function that is run. {advice}")
         if block == {}:
             raise location.error("`calls` is empty, so it checks nothing. Add an assertion, or remove it.")
-        facts, resolve = FactPaths(source.contract.facts.record, None), partial(parse_path, shape=_ANY_CALLS)
-        return cls(block, location, parse_checks(block, location, resolve, source.problems, facts, refuse_grounded))
+        return cls(_parse(block, location, _ANY_CALLS, source.contract, source.problems), block, location)
 
     def score(self, trace: Trace) -> Scored:
         requests = [each.request for call in trace.calls for each in call.exchanges if each.request]
@@ -66,11 +65,7 @@ class Calls(Scorer):
         if not tools:
             found = "no recorded request declares a tool, so `calls` has nothing to be about."
             raise CannotScoreError("calls", [str(self.location.problem(found))])
-        facts, resolve = (
-            FactPaths(trace.contract.facts.record, None),
-            partial(parse_path, shape=_evidence_shape(compact(tools))),
-        )
-        checks = parse_checks(self.block, self.location, resolve, problems, facts)
+        checks = _parse(self.block, self.location, _evidence_shape(compact(tools)), trace.contract, problems)
         if problems:
             raise CannotScoreError("calls", list(map(str, dict.fromkeys(problems))))
         made = tools_called(trace.calls)
@@ -86,11 +81,12 @@ class Calls(Scorer):
     def reads(self, trace: Trace) -> Json:
         return tools_called(trace.calls)
 
-    def assertions(self) -> Iterable[tuple[str, Check]]:
-        return (("calls", check) for check in self.checks)
 
-    def demands(self) -> dict[str, str]:
-        return {}
+def _parse(
+    block: Json, at: SourceLocation, shape: Shape, contract: Contract, problems: list[Problem]
+) -> tuple[Check, ...]:
+    facts = FactPaths(contract.facts.record, None)
+    return parse_checks(block, at, partial(parse_path, shape=shape), problems, facts, refuse_grounded)
 
 
 @lru_cache(maxsize=64)

@@ -3,11 +3,9 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Self
 
-from foreman.cassettes.secrets import REDACTED
 from foreman.checks.assertions import Check
 from foreman.checks.grounding import ToldText
 from foreman.checks.operators import GROUNDED, OPERATORS
@@ -20,16 +18,14 @@ from foreman.project.cells import Column
 from foreman.project.columns import is_column, names_a_column, template_of, type_of
 from foreman.project.known_failures import Failure
 from foreman.project.step_source import StepSource
-from foreman.scorers.scorer import Scored, Scorer, of_kind
+from foreman.scorers.scorer import Assertions, Scored, Scorer, of_kind
 from foreman.targets.target import Target
 from foreman.targets.trace import Trace
 
 _ESCAPE = re.compile(r'(?:\\["\\nrt]|\\u[0-9a-fA-F]{4})+')
 
 
-@dataclass(frozen=True, eq=False)
-class Expect(Scorer):
-    checks: tuple[Check, ...]
+class Expect(Assertions):
     key = "expect"
 
     @classmethod
@@ -75,26 +71,9 @@ class Expect(Scorer):
     def failures(self) -> Iterable[Failure]:
         return (Failure(check.path.text, check.op.name) for check in self.checks)
 
-    def reads(self, trace: Trace) -> Json:
-        return values_read(self.checks, trace)
-
-    def assertions(self) -> Iterable[tuple[str, Check]]:
-        return (("", check) for check in self.checks)
-
-    def demands(self) -> dict[str, str]:
-        return {}
-
 
 def checks_in(scorers: Iterable[Scorer]) -> tuple[Check, ...]:
     return tuple(check for scorer in of_kind(scorers, Expect) for check in scorer.checks)
-
-
-def values_read(checks: Iterable[Check], trace: Trace) -> Json:
-    """Of the answer. A search could turn on any part of it."""
-    paths = [path for check in checks for path in check.paths if path.source == "answer"]
-    if any(path.search for path in paths):
-        return REDACTED
-    return [path.find(side) for path in paths for side in (trace.output.judged, trace.output.answer)]
 
 
 def _told(trace: Trace) -> list[ToldText]:

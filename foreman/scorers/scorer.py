@@ -1,8 +1,10 @@
 """What every scorer is. `registry.py` lists them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
+from foreman.cassettes.secrets import REDACTED
 from foreman.checks.assertions import Check, Checked
 from foreman.files.values import Json
 from foreman.project.known_failures import Failure
@@ -68,6 +70,31 @@ class Scorer:
     def demands(self) -> dict[str, str]:
         """For `diff`: by name, whatever else it demands. Any change of one is `weaker`."""
         return {self.key: repr(self)}
+
+
+@dataclass(frozen=True, eq=False)
+class Assertions(Scorer):
+    """A scorer that is made of operators on paths."""
+
+    checks: tuple[Check, ...]
+    subject: ClassVar[str] = ""  # what its paths stand under, if not the answer
+
+    def reads(self, trace: Trace) -> Json:
+        return values_read(self.checks, trace)
+
+    def assertions(self) -> Iterable[tuple[str, Check]]:
+        return ((self.subject, check) for check in self.checks)
+
+    def demands(self) -> dict[str, str]:
+        return {}
+
+
+def values_read(checks: Iterable[Check], trace: Trace) -> Json:
+    """Of the answer. A search could turn on any part of it."""
+    paths = [path for check in checks for path in check.paths if path.source == "answer"]
+    if any(path.search for path in paths):
+        return REDACTED
+    return [path.find(side) for path in paths for side in (trace.output.judged, trace.output.answer)]
 
 
 S = TypeVar("S", bound=Scorer)

@@ -4,22 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from foreman.checks.assertions import Check, Checked
-from foreman.files.values import Json
+from foreman.checks.assertions import Checked
 from foreman.project.known_failures import Failure
 from foreman.project.step_source import StepSource
-from foreman.scorers.expect import values_read
-from foreman.scorers.scorer import Scored, Scorer
+from foreman.scorers.scorer import Assertions, Scored
 from foreman.targets.interview import InterviewTarget
 from foreman.targets.target import Target
 from foreman.targets.trace import Trace
 
 
 @dataclass(frozen=True, eq=False)
-class Until(Scorer):
-    checks: tuple[Check, ...]
+class Until(Assertions):
     max_turns: int
     key = "interview"
+    subject = "until"
 
     @classmethod
     def load(cls, source: StepSource, target: Target) -> Self | None:
@@ -34,12 +32,3 @@ class Until(Scorer):
 
     def failures(self) -> Iterable[Failure]:
         return [Failure("until")]
-
-    def reads(self, trace: Trace) -> Json:
-        return values_read(self.checks, trace)
-
-    def assertions(self) -> Iterable[tuple[str, Check]]:
-        return (("until", check) for check in self.checks)
-
-    def demands(self) -> dict[str, str]:
-        return {}

@@ -8,9 +8,8 @@ from foreman.cassettes.secrets import REDACTED
 from foreman.checks.assertions import Checked
 from foreman.contract.gate import Decision, Gate
 from foreman.files.values import inline
-from foreman.scorers.expect import values_read
 from foreman.scorers.gate import expected_gate
-from foreman.scorers.scorer import CannotScoreError, Scorer
+from foreman.scorers.scorer import CannotScoreError, Scorer, values_read
 from foreman.targets.trace import ERROR_REASONS, Trace
 
 Status: TypeAlias = Literal["pass", "fail", "off-contract", "error", "known"]

@@ -57,10 +57,8 @@ class RuleEncoder:
         truth = self.checks.truth(check, indexes)
         if check.path.source == "record":
             return truth
-        node, either_way = (
-            self.checks.facts.at(check.path, indexes),
-            Truth.opaque(self.unknowns, check_key(check), indexes, "asserted"),
-        )
+        node = self.checks.facts.at(check.path, indexes)
+        either_way = Truth.opaque(self.unknowns, check_key(check), indexes, "asserted")
         if not check.facts:
             on_null = Truth.of(True, bool(check.holds(None)))
         else:

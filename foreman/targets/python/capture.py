@@ -1,6 +1,5 @@
 """From what an application sent and received to an Exchange with no secret in it."""
 
-import base64
 import hashlib
 import re
 from typing import Any
@@ -99,9 +98,5 @@ def asked(request: Any, scrubber: Scrubber) -> Exchange:
 def answered(response: Any, scrubber: Scrubber, *, by_a_model: bool) -> dict[str, Any]:
     """The fields of an Exchange that its response gives."""
     headers = {name: scrubber.text(value) for name, value in _headers(response) if name in _KEPT_HEADERS}
-    fields = {"status": response["status"]["code"], "headers": headers}
-    try:
-        return fields | {"response_body": scrubber.body(content_of(response).decode(), accounts=by_a_model)}
-    except UnicodeDecodeError:
-        content = scrubber.text(content_of(response).decode("latin-1")).encode("latin-1")
-        return fields | {"response_body": base64.b64encode(content).decode(), "base64": True}
+    text = scrubber.body(content_of(response).decode(errors="surrogateescape"), accounts=by_a_model)
+    return {"status": response["status"]["code"], "headers": headers, "response_body": text}

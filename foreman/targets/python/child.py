@@ -11,7 +11,9 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any, BinaryIO
 
 import time_machine
@@ -23,7 +25,7 @@ from foreman.contract.project_modules import import_folders
 from foreman.contract.user_code import describe, user_frames
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.values import clip
-from foreman.project.placeholder_keys import keys_in_environment, placeholder_keys
+from foreman.project.placeholder_keys import keys_in_environment, lacking_key, with_placeholder_keys
 from foreman.project.user_function import UserFunction
 from foreman.targets.python.invoking import Invoker
 from foreman.targets.python.protocol import IMPORTED, SENDING, Order, Report, Returned
@@ -36,6 +38,19 @@ _NETWORK_EVENTS = {
     "socket.getaddrinfo": 0,
     "socket.gethostbyname": 0,
 }
+
+
+_making_a_pair = ContextVar("making_a_pair", default=False)
+_plain_socket_pair = socket.socketpair
+
+
+def _socket_pair(*arguments: Any, **options: Any) -> tuple[socket.socket, socket.socket]:
+    """On Windows its two ends connect over loopback, and every event loop needs one."""
+    token = _making_a_pair.set(True)
+    try:
+        return _plain_socket_pair(*arguments, **options)
+    finally:
+        _making_a_pair.reset(token)
 
 
 class _Child:
@@ -64,23 +79,22 @@ class _Child:
                 self.inbox.get()
 
     def shut_network(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in _NETWORK_EVENTS and (address := arguments[_NETWORK_EVENTS[event]]):
-            is_local_pipe = isinstance(arguments[0], socket.socket) and sys._getframe(1).f_code.co_name.endswith(
-                "socketpair"
-            )
-            if not is_local_pipe:
-                self.connection = self.connection or str(address)
-                raise ConnectionRefusedError(f"Foreman replays offline, so {address} cannot be reached")
+        address = arguments[_NETWORK_EVENTS[event]] if event in _NETWORK_EVENTS else None
+        if address and not _making_a_pair.get():
+            self.connection = self.connection or str(address)
+            raise ConnectionRefusedError(f"Foreman replays offline, so {address} cannot be reached")
 
     def serve(self) -> None:
         if not self.records:
             sys.addaudithook(self.shut_network)
+            socket.socketpair = _socket_pair
         with patch_cassette(self.tape):  # once: patching takes longer than most functions do
             while True:
                 order: Order = self.inbox.get()
                 names = order.run.key_variables if order.run else ()
-                with contextlib.nullcontext() if self.records else placeholder_keys(names), _clock_at(order.run):
-                    report = self.carry_out(order)
+                carry_out = partial(self.carry_out, order)
+                with _clock_at(order.run):
+                    report = carry_out() if self.records else with_placeholder_keys(carry_out, names)
                 sys.stdout.flush()
                 self.notify(report)
 
@@ -91,6 +105,7 @@ class _Child:
                 return Report(Returned(), invoker.takes_model)
             argument = invoker.argument(order.record)
         except (Exception, SystemExit) as error:  # the user's validators may raise anything
+            self.raise_for_a_key(error)
             return Report(self.failed("app", str(error) if isinstance(error, ForemanError) else describe(error)))
         keys, self.connection = keys_in_environment(), None
         self.scrubber.add(keys.values())
@@ -99,6 +114,7 @@ class _Child:
         try:
             returned = invoker.returned(invoker.call(argument, order.model, self.loop))
         except BaseException as error:
+            self.raise_for_a_key(error)
             raised = error
         report = self.recorded(keys) if isinstance(self.tape, RecordingTape) else self.replayed()
         if raised:
@@ -110,6 +126,11 @@ class _Child:
         elif (clean := self.scrubber.clean(returned.data, by_name=False)) != returned.data:
             returned = Returned(clean)
         return report._replace(returned=returned)
+
+    def raise_for_a_key(self, error: BaseException) -> None:
+        """In a replay, so that the order is carried out again with a placeholder for it."""
+        if not self.records and isinstance(error, Exception) and lacking_key(error):
+            raise error
 
     def invoker(self, function: UserFunction) -> Invoker:
         if function not in self.invokers:
@@ -151,7 +172,7 @@ def _clock_at(run: FunctionRun | None) -> Iterator[None]:
         return
     instant = datetime.fromisoformat(run.clock)
     west = -(instant.utcoffset() or timedelta()) // timedelta(minutes=1)
-    zone = f"<{run.zone}>{'-' * (west < 0)}{abs(west) // 60}:{abs(west) % 60:02}"
+    zone = f"<{run.zone}>{'-' if west < 0 else ''}{abs(west) // 60}:{abs(west) % 60:02}"
     if hasattr(time, "tzset") and os.environ.get("TZ") != zone:
         os.environ["TZ"] = zone
         time.tzset()

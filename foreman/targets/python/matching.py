@@ -32,7 +32,7 @@ def _target(exchange: Exchange, ignore: tuple[str, ...]) -> str:
     """Without the host, which may differ from one machine to the next."""
     parts = urlsplit(exchange.url)
     query = "&".join(f"{key}={value}" for key, value in sorted(parse_qsl(parts.query, keep_blank_values=True)))
-    return _masked(f"{exchange.method} {unquote(parts.path)}{'?' * bool(query)}{query}", ignore)
+    return _masked(f"{exchange.method} {unquote(parts.path)}{'?' if query else ''}{query}", ignore)
 
 
 def _body(exchange: Exchange, ignore: tuple[str, ...]) -> Json:

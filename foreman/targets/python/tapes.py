@@ -1,6 +1,5 @@
 """The cassettes that vcrpy is given while a user's function runs. They keep everything in memory."""
 
-import base64
 import threading
 import time
 from collections import deque
@@ -68,14 +67,13 @@ class ReplayingTape(Cassette):  # type: ignore[misc]
 
 
 def _as_vcr(exchange: Exchange) -> Any:
-    text = exchange.response_text
     return {
         "status": {
             "code": exchange.status,
             "message": next((each.phrase for each in HTTPStatus if each == exchange.status), ""),
         },
         "headers": {name: [value] for name, value in exchange.headers.items()},
-        "body": {"string": base64.b64decode(text) if exchange.base64 else text.encode()},
+        "body": {"string": exchange.response_bytes},
     }
 
 
