@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks import growth, suites
 from benchmarks.measure import Command, medians, seconds_to_open
-from tests.server import Server
-from tests.shop import ROOT, Shop
+from tests.helpers.server import Server
+from tests.helpers.shop import ROOT, Shop
 
 ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 5
 # Each side loads its own plugin, and no other that happens to be installed.

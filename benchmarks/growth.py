@@ -5,7 +5,7 @@ import time
 from foreman import Contract
 from foreman.analysis.policy import Policy, releases_of
 from foreman.analysis.solver.gates import compare_gates
-from tests.shop import FLAG, ROOT, Shop
+from tests.helpers.shop import FLAG, ROOT, Shop
 
 TEXT = {"type": "string"}
 

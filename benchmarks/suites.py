@@ -13,9 +13,8 @@ from foreman.cassettes.fingerprints import fingerprint
 from foreman.files.document import load
 from foreman.project.project import Project
 from foreman.run.selection import Selection, select
-from tests.flows import ALARM
-from tests.shop import Shop
-from tests.test_simulate import CASES
+from tests.helpers.flows import ALARM, CASES
+from tests.helpers.shop import Shop
 
 DATA = Path(__file__).with_name("data")
 _EXPECT = {"is_true": ["hold_machine"], "not_in": {"status": ["waived"]}}

@@ -1,30 +1,26 @@
 import os
-import socket
+from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("tests.shop", "tests.snapshots")
+pytest.register_assert_rewrite("tests.helpers", "tests.snapshots")
 
-from tests.server import Server  # noqa: E402
-from tests.shop import Shop  # noqa: E402
+from tests.helpers.desk import furnish_desk  # noqa: E402
+from tests.helpers.offline import sitecustomize  # noqa: E402
+from tests.helpers.server import Server  # noqa: E402
+from tests.helpers.shop import Shop  # noqa: E402
+from tests.helpers.tickets import furnish_tickets  # noqa: E402
+
+PROVIDERS_VARIABLES = ("OPENAI_", "GOOGLE_", "GEMINI_", "ANTHROPIC_", "AZURE_", "FOREMAN_")
 
 
 @pytest.fixture(autouse=True)
 def no_live_calls(monkeypatch):
-    """No test sees a real key, and none can reach beyond this machine."""
-    for name in [
-        name
-        for name in os.environ
-        if name.startswith(("OPENAI_", "GOOGLE_", "GEMINI_", "ANTHROPIC_", "AZURE_", "FOREMAN_"))
-    ]:
+    """No test sees a real key, and neither it nor a process that it starts can reach beyond this machine."""
+    for name in [name for name in os.environ if name.startswith(PROVIDERS_VARIABLES)]:
         monkeypatch.delenv(name)
-    resolve = socket.getaddrinfo
-
-    def loopback_only(host, *arguments, **options):
-        assert host in ("127.0.0.1", "localhost"), f"a test tried to reach {host}"
-        return resolve(host, *arguments, **options)
-
-    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+    monkeypatch.setattr("socket.getaddrinfo", sitecustomize.loopback_only)
+    monkeypatch.setenv("PYTHONPATH", str(Path(sitecustomize.__file__).parent), prepend=os.pathsep)
 
 
 @pytest.fixture
@@ -49,3 +45,14 @@ def recorded(shop):
     assert shop.record().code == 0
     shop.server.requests.clear()
     return shop
+
+
+@pytest.fixture
+def desk(empty):
+    return furnish_desk(empty)
+
+
+@pytest.fixture
+def app(empty, monkeypatch):
+    monkeypatch.setenv("MOCK_URL", empty.server.url)
+    return furnish_tickets(empty)

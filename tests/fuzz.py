@@ -19,8 +19,8 @@ with atheris.instrument_imports(include=["foreman", "jsonpath_ng"]):
     from foreman.project.contract import Contract
     from foreman.schemas.examples import example_of
     from foreman.schemas.keywords import TYPES
-    from tests import test_assertions, test_contract, test_flows
-    from tests.shop import CONTRACT, SCENARIO
+    from tests.helpers import assertions, flows
+    from tests.helpers.shop import CONTRACT, NESTED, SCENARIO
 
 SCRATCH = Path(tempfile.mkdtemp())
 WORDS = [*TYPES, "$defs", "#", "#/$defs/a", "#/properties/a", "a", "object", "array", "string", "null", "integer"]
@@ -69,8 +69,8 @@ def parsed(text):
     return load(SCRATCH / "seed.yaml", "seed").data
 
 
-CONTRACTS = [parsed(CONTRACT), parsed(test_contract.NESTED), {"$defs": {"a": {}}, "properties": {"a": {}}}]
-FLOW, _ = next(test_flows.damaged_flows(0, 1))
+CONTRACTS = [parsed(CONTRACT), parsed(NESTED), {"$defs": {"a": {}}, "properties": {"a": {}}}]
+FLOW, _ = next(flows.damaged_flows(0, 1))
 
 
 def contracts(data):
@@ -86,13 +86,13 @@ def contracts(data):
 
 
 def paths(data):
-    for check in test_assertions.parse({"present": data.decode(errors="replace")})[0]:
-        check.apply(test_assertions.ANSWER)
+    for check in assertions.parse({"present": data.decode(errors="replace")})[0]:
+        check.apply(assertions.ANSWER)
 
 
 def flows(data):
     words = [
-        *test_flows.ODD,
+        *flows.ODD,
         "gt",
         "eq",
         "and",
@@ -116,7 +116,7 @@ def flows(data):
 
 SEEDS = {
     "readers": [CONTRACT, SCENARIO, json.dumps(CONTRACTS[0]), "a: &a {b: !!str 1}\nc: {<<: *a}\n", '[a.b]\nc = "d"\n'],
-    "paths": [case[1] for case in test_assertions.CASES],
+    "paths": [case[1] for case in assertions.CASES],
 }
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from foreman.cli import foreman
 from foreman.files.document import Document, load
 from foreman.schemas.examples import example_of
 from foreman.schemas.schema import Schema
-from tests.shop import ROOT
+from tests.helpers.shop import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: title=(\S+))?\n(.*?)^```$", re.DOTALL | re.MULTILINE)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.shop import CASSETTE, HOLD, WAIVE
+from tests.helpers.shop import CASSETTE, HOLD, WAIVE
 from tests.snapshots import assert_snapshot
 
 STORED = Path(__file__).with_name("stored")
