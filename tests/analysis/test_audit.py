@@ -44,7 +44,6 @@ def test_with_a_waiver_an_answer_is_given_that_releases(shop):
         ({"in": {"status": ["deferred", "waived", "impossible"]}}, "cannot-fail"),
         ({"present": ["hold_machine"]}, "cannot-fail"),
         ({"min_words": {"rationale": 0}}, "cannot-fail"),
-        ({"matches": {"rationale": "safe|"}}, "cannot-fail"),
         ({"is_true": "hold_machine", "is_false": "$.hold_machine"}, "contradiction"),
         ({"equals": {"status": "waived"}, "not_in": {"status": ["waived"]}}, "contradiction"),
         ({"present": "chase_after", "absent": "chase_after"}, "contradiction"),

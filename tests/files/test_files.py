@@ -104,7 +104,7 @@ def test_scalars_follow_yaml_1_2(empty):
         ("a.json", '{\n// why\n"why": "x"}', "a.json:2: is not valid JSON: it has a comment"),
         ("a.json", '{"why": “x”}', "curly quotes"),
         ("a.json", '{"why": "x",\n"input": {"a": [1, {"b": 1,\n"b": 2}]}}', "a.json:3: the key 'b' is repeated"),
-        ("a.json", '{"why":\nNaN}', "a.json:2: holds nan"),
+        ("a.json", '{"why":\nNaN}', "a.json:2: holds NaN"),
         ("a.json", '{"why": "\\ud83d"}', "half of a surrogate pair"),
         ("flag.json", "{}", "has the same id as scenarios/job/flag.yaml"),
         ("FLAG.yaml", SCENARIO, "has the same id as scenarios/job/flag.yaml"),

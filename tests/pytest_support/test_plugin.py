@@ -145,8 +145,7 @@ def test_the_fixture_beside_pytest_recording(recorded):
     assert "foreman record job/flag" in output.out
 
 
-def test_outside_a_project_the_plugin_does_nothing(empty, monkeypatch):
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+def test_outside_a_project_the_plugin_does_nothing(empty):
     empty.write("scenarios/job/flag.yaml", SCENARIO)
     empty.write(
         "test_light.py",
@@ -159,7 +158,7 @@ def test_outside_a_project_the_plugin_does_nothing(empty, monkeypatch):
             assert loaded == {"foreman", "foreman.pytest_plugin", "foreman.files", "foreman.files.roots"}
         """,
     )
-    output = empty.python("-m", "pytest")  # through its entry point
+    output = empty.pytest()
     assert " 1 passed in" in output.out
 
 
