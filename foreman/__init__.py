@@ -7,11 +7,12 @@ if TYPE_CHECKING:
     from foreman.asking import Outcome, ask, ask_async
     from foreman.clients.failures import ProviderError
     from foreman.contract.gate import Decision, Gate
+    from foreman.contract.score import Score
     from foreman.files.errors import ForemanError
     from foreman.project.contract import Contract
 
 __version__ = "0.3.0"
-__all__ = ["Contract", "Decision", "ForemanError", "Gate", "Outcome", "ProviderError", "ask", "ask_async"]
+__all__ = ["Contract", "Decision", "ForemanError", "Gate", "Outcome", "ProviderError", "Score", "ask", "ask_async"]
 
 # pytest imports this package in every project that has it installed, so names load on first use.
 _HOMES = {
@@ -21,6 +22,7 @@ _HOMES = {
     "Gate": "contract.gate",
     "Outcome": "asking",
     "ProviderError": "clients.failures",
+    "Score": "contract.score",
     "ask": "asking",
     "ask_async": "asking",
 }

@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 
 from foreman.apis.messages import File, Usage
 from foreman.apis.model import Model
-from foreman.cases.inputs import read_attachment, read_history
+from foreman.cases.attachments import read_attachment
+from foreman.cases.history import read_history
 from foreman.cases.scenario_schema import TURN
 from foreman.cassettes.calls import Call
 from foreman.clients.client import ModelRequest, response_in

@@ -81,7 +81,7 @@ class _FileJudge:
         if self.folder:
             from foreman.report.publishing import write_pages
 
-            write_pages(self.folder, family)
+            write_pages(self.folder, family, self.project)
         return [each.result for each in family], loaded
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from foreman.files.values import count
+from foreman.metrics.metric import RowResult
 from foreman.metrics.statistics import mcnemar
 from foreman.run.results import Result
 
@@ -51,7 +52,8 @@ def compare_rows(before: Result, after: Result) -> RowComparison | None:
     pairs = [(old[row.id], row) for row in after.dataset.rows if row.id in old]
     fixed = tuple(new.id for was, new in pairs if was.status != "pass" and new.status == "pass")
     broken = tuple(new.id for was, new in pairs if was.status == "pass" and new.status != "pass")
-    released = tuple(new.id for was, new in pairs if (was.gate, new.gate) == ("hold", "release"))
+    released = tuple(new.id for was, new in pairs if _is_newly_released(was, new))
+    copies = {row.id for row in after.dataset.rows if row.is_copy}
     return RowComparison(
         after.id,
         after.model,
@@ -61,5 +63,11 @@ def compare_rows(before: Result, after: Result) -> RowComparison | None:
         broken,
         released,
         len(pairs),
-        mcnemar(len(fixed), len(broken)),
+        mcnemar(len(set(fixed) - copies), len(set(broken) - copies)),
     )
+
+
+def _is_newly_released(was: RowResult, now: RowResult) -> bool:
+    held = {step.name for step in was.steps if step.gate == "hold"}
+    at_a_step = any(step.gate == "release" and step.name in held for step in now.steps)
+    return at_a_step or (was.gate, now.gate) == ("hold", "release")

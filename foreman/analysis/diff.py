@@ -1,5 +1,6 @@
 """Which decisions changed between two sets of results."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from foreman.analysis.policy import GateChange
 from foreman.checks.path_types import PathType
 from foreman.checks.paths import EACH, Path
 from foreman.files.values import Json, lookup, word
+from foreman.metrics.requirements import OFF_CONTRACT_ROWS, Requirement
 from foreman.run.results import Result, Sample, total_of
 
 MEASURES = ("tokens", "cost_usd", "latency_s")
@@ -145,7 +147,14 @@ def _misses_by_more(old: Result, new: Result) -> bool:
     before, after = (
         {each.name: each for each in side.dataset.requirements} if side.dataset else {} for side in (old, new)
     )
-    return any(not each.ok and name in before and each.value < before[name].value for name, each in after.items())
+    return any(not each.ok and name in before and _miss(each) > _miss(before[name]) for name, each in after.items())
+
+
+def _miss(requirement: Requirement) -> float:
+    """Larger when the figure is worse."""
+    if requirement.value is None:
+        return math.inf
+    return requirement.value if requirement.name == OFF_CONTRACT_ROWS else -requirement.value
 
 
 def _failure_words(result: Result) -> str:

@@ -4,6 +4,7 @@ An edit is weaker unless it is known to be harmless: wording, an added test or c
 or the code under test.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -100,6 +101,9 @@ def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tu
         if old.demands.get(name) != new.demands.get(name):
             happened = "added" if name not in old.demands else "removed" if name not in new.demands else "changed"
             yield f"The check {name} was {happened}.", name in old.demands
+    for name, code in old.code.items():
+        if new.code.get(name, code) != code:
+            yield f"The code of the check {name} changed.", True
     yield from _decision_edits(old.decisions, new.decisions)
     for model in old.known_failures | new.known_failures:
         yield from _known_failure_edits(model, old.known_failures.get(model), new.known_failures.get(model))
@@ -128,12 +132,15 @@ def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tu
         yield f"It no longer has the tag {', '.join(dropped)}.", True
     yield from _question_edits(old, new)
     removed, added = old.rows.keys() - new.rows.keys(), new.rows.keys() - old.rows.keys()
+    counts = Counter(new.row_cases.values())
+    copied = [row for row in added if counts[new.row_cases[row]] > 1]
     relabelled = [row for row, label in new.rows.items() if old.rows.get(row, label) != label]
     for rows, happened, weaker in (
         (removed, "removed", True),
         (relabelled, "relabelled", True),
         ([row for row, case in new.row_cases.items() if old.row_cases.get(row, case) != case], "rewritten", True),
-        (added, "added", False),
+        (copied, "added that another row already asks", True),
+        (added - set(copied), "added", False),
     ):
         if rows:
             yield f"In the dataset: {count(len(rows), 'row')} {happened}.", weaker

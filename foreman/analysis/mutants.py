@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from foreman.analysis.policy import Example, Policy, releases_of
 from foreman.analysis.solver.gates import compare_gates
+from foreman.cases.case import Step
 from foreman.checks.assertions import Check
 from foreman.checks.membership import is_enum_value
 from foreman.checks.operands import FactOperand
@@ -62,8 +63,13 @@ def _catches(project: Project, job_run: JobRun, contract: Contract, broken: Gate
         ):
             return False
     mutated = replace(contract, optional_gate=broken)
-    steps = tuple(step._replace(contract=mutated) if step.contract is contract else step for step in scenario.steps)
-    dataset = scenario.dataset and replace(scenario.dataset, template=replace(scenario.dataset.template, steps=steps))
+
+    def with_mutant(steps: Sequence[Step]) -> tuple[Step, ...]:
+        return tuple(step._replace(contract=mutated) if step.contract is contract else step for step in steps)
+
+    steps, dataset = with_mutant(scenario.steps), scenario.dataset
+    if dataset:
+        dataset = replace(dataset, template=replace(dataset.template, steps=with_mutant(dataset.template.steps)))
     return not replay(Job(replace(scenario, steps=steps, dataset=dataset), model), project.store).result.is_green
 
 

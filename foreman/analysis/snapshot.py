@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from foreman.analysis.policy import Policy
+from foreman.apis.messages import File
 from foreman.cases.case import Step
 from foreman.cases.scenario import Dataset, Scenario
-from foreman.cassettes.fingerprints import file_digest
+from foreman.cassettes.fingerprints import file_digest, stored_settings
 from foreman.checks.assertions import Check
 from foreman.checks.operators import GROUNDED
 from foreman.files.document import load
@@ -50,6 +51,7 @@ class ScenarioSnapshot(NamedTuple):
     file: str
     assertions: list[Assertion]
     demands: dict[str, str]  # whatever else its scorers demand
+    code: dict[str, str]  # by name, a digest of each of the user's checks
     decisions: dict[str, ExpectedGate]  # by step
     known_failures: dict[str, KnownFailure]
     minimums: dict[str, float]  # thresholds that are stricter when higher
@@ -58,7 +60,7 @@ class ScenarioSnapshot(NamedTuple):
     given: dict[str, str]  # by step, an answer that no model is asked for
     tags: tuple[str, ...]
     history: list[str]
-    asked: dict[str, dict[str, str]]  # by step: its input, its attachments and its interview
+    asked: dict[str, dict[str, str]]  # by step: its input, its attachments, its interview and its model
     contracts: dict[str, str]  # by step
     rows: dict[str, str]  # by id, what is expected of each
     row_cases: dict[str, str]  # by id, its identity
@@ -156,10 +158,12 @@ def _assertion(check: Check, above: Sequence[str]) -> Assertion:
 
 
 def _asked(step: Step) -> dict[str, str]:
+    files = [file for _, file in step.attached.parts] if step.attached else step.attachments
     return {
         "input": inline(step.input),
-        "attachments": inline([file_digest(file) for file in step.attachments]),
+        "attachments": inline([file_digest(file) if isinstance(file, File) else file for file in files]),
         "interview": str(step.target),
+        "model": f"{step.model.name} {stored_settings(step.model)}" if step.model else "",
     }
 
 
@@ -187,6 +191,7 @@ def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSn
         file=scenario.file,
         assertions=[_assertion(check, [step, above]) for step, each in scorers for above, check in each.assertions()],
         demands={qualified(step, name): text for step, each in scorers for name, text in each.demands().items()},
+        code={qualified(step, name): text for step, each in scenario.scorers for name, text in each.code().items()},
         decisions={step.name: step.gate for step in steps if step.gate},
         known_failures=dict(scenario.known_failures),
         minimums=sampling | {each.name: each.bound for each in thresholds if not each.is_maximum},
@@ -194,7 +199,7 @@ def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSn
         models=(scenario.models or default_models) if scenario.asks else (),
         given={step.name: inline(step.target.data) for step in steps if not step.target.asks},
         tags=scenario.tags,
-        history=[f"{turn.role}: {turn.text}" for turn in scenario.history],
+        history=[*(f"{turn.role}: {turn.text}" for turn in scenario.history), inline(scenario.history_template)],
         asked={step.name: _asked(step) for step in steps},
         contracts={step.name: step.contract.name for step in steps},
         rows=_row_labels(dataset) if dataset else {},

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from foreman.apis.messages import File, Message
+from foreman.apis.model import Model
+from foreman.cases.attachments import AttachmentTemplate
 from foreman.checks.assertions import Check
 from foreman.checks.path_types import PathType
 from foreman.checks.paths import Path
@@ -49,6 +51,8 @@ class Step(NamedTuple):
     attachments: tuple[File, ...]
     scorers: tuple[Scorer, ...]
     templates: tuple[ScorerTemplate, ...] = ()
+    model: Model | None = None  # which answers it, whatever model the scenario runs on
+    attached: AttachmentTemplate | None = None  # in place of `attachments`, where a column names a file
 
     @property
     def checks(self) -> tuple[Check, ...]:

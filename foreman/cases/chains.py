@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from foreman.cases.case import HandOver, Step
-from foreman.cases.step_loading import StepReader, record_problems
+from foreman.cases.records import record_problems
+from foreman.cases.step_loading import StepReader
 from foreman.checks.membership import is_enum_value
 from foreman.checks.path_parsing import parse_path
 from foreman.checks.path_types import CheckError, PathType
@@ -14,8 +15,8 @@ from foreman.project.directives import key_like
 
 
 def continues(earlier: Step, step: Step) -> bool:
-    """Steps in a row on one contract are one conversation."""
-    return earlier.contract is step.contract
+    """Steps in a row on one contract and one model are one conversation."""
+    return earlier.contract is step.contract and earlier.model is step.model
 
 
 def carried_record(before: Json, said: Json) -> Json:
@@ -77,9 +78,9 @@ class ChainReader:
             raise location.error(f"the step '{data['name']}' needs `input` or `interview`, and not both.")
         record = self.input(data.get("input"), PathType.of(contract.facts.record), location / "input")
         before = next(reversed(self.steps.values()), None)
-        return self.reader.step(
-            data, location, contract, record, continues=bool(before and before.contract is contract)
-        )
+        model = self.reader.model(data["model"], location / "model") if "model" in data else None
+        goes_on = before is not None and before.contract is contract and before.model is model
+        return self.reader.step(data, location, contract, record, model, continues=goes_on)
 
     def input(self, value: Json, place: PathType, location: SourceLocation) -> Json:
         if isinstance(value, dict) and (key := key_like(value, "from", place)) and value.keys() != {"from"}:

@@ -1,35 +1,25 @@
-"""What a scenario gives the model: its record, through `extends`, and its attachments."""
+"""What a scenario gives the model: its record, through `extends` and its variants."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 
-from foreman.apis.messages import File, Message
+from foreman.cases.records import near_misses
 from foreman.cases.scenario import VariantChange
 from foreman.cases.scenario_schema import scenario_schema
 from foreman.checks.path_types import PathType
 from foreman.files import limits
 from foreman.files.document import Document, SourceLocation
-from foreman.files.errors import Problem, invalid, is_typo, raise_any
+from foreman.files.errors import Problem, raise_any
 from foreman.files.file_schema import FileSchema
 from foreman.files.folders import is_inside
 from foreman.files.misreadings import misreadings
-from foreman.files.text import read_bytes
 from foreman.files.values import Json, Steps, brief, dotted, members, merge, same
-from foreman.project.contract import Contract
 from foreman.project.directives import FILE_PREFIX, file_problems
 from foreman.project.project import Project
 from foreman.schemas.shape import Shape
 
 _BASE = FileSchema(scenario_schema() | {"required": []})
 _OF_A_BASE = ("input", "extends", "title", "why", "$schema")
-_SIGNATURES = (
-    (0, b"%PDF-", "application/pdf"),
-    (0, b"\x89PNG\r\n\x1a\n", "image/png"),
-    (0, b"\xff\xd8\xff", "image/jpeg"),
-    (0, b"GIF8", "image/gif"),
-    (8, b"WEBP", "image/webp"),
-)
 
 
 def read_record(
@@ -103,45 +93,6 @@ def input_directives(
         yield from file_problems(holder.get("expect"), PathType(()), location / "expect", folders, advice)
 
 
-def read_history(turns: Iterable[Json], contract: Contract, prompt_format: int) -> tuple[Message, ...]:
-    """Text is sent as it is. Other content is a record if the user said it, and otherwise an answer."""
-    messages = []
-    for turn in turns:
-        role, content = turn["role"], turn["content"]
-        if isinstance(content, str):
-            messages.append(Message.of(role, content))
-        elif role == "user":
-            messages.append(contract.prompts.message(prompt_format, content))
-        else:
-            messages.append(Message.of(role, contract.prompts.as_written(content)))
-    return tuple(messages)
-
-
-def read_attachments(
-    project: Project, path: str, given: list[str] | dict[str, str], location: SourceLocation
-) -> tuple[File, ...]:
-    """In a mapping, each file is known by its label."""
-    found: list[File] = []
-    for key, name in members(given):
-        target = project.file_beside(path, name, location / key)
-        file = read_attachment(target, project.settings.relative(target))
-        found.append(file._replace(name=key) if isinstance(key, str) else file)
-        if sum(len(item.content) for item in found) > limits.ATTACHMENT_BYTES:
-            limit = f"the limit of {limits.ATTACHMENT_BYTES // limits.MIB} MiB"
-            raise location.error(f"the attachments pass {limit}. Shrink them.")
-    return tuple(found)
-
-
-def read_attachment(path: str | os.PathLike[str], name: str) -> File:
-    content = read_bytes(path, name, limits.ATTACHMENT_BYTES)
-    for offset, mark, media_type in _SIGNATURES:
-        if content.startswith(mark, offset):
-            return File(name, media_type, content)
-    raise invalid(
-        name, None, "is attached, but is not a PNG, JPEG, GIF, WebP or PDF. Convert it, or put its text in the record."
-    )
-
-
 def changes(before: Json, after: Json, at: Steps = ()) -> Iterator[VariantChange]:
     if isinstance(before, dict) and isinstance(after, dict):
         for key, value in after.items():
@@ -151,26 +102,3 @@ def changes(before: Json, after: Json, at: Steps = ()) -> Iterator[VariantChange
                 yield VariantChange(dotted((*at, key)), "not there", brief(value))
     elif not same(before, after):
         yield VariantChange(dotted(at) or "input", brief(before), brief(after))
-
-
-def near_misses(value: Json, shape: Shape | None, location: SourceLocation) -> Iterator[Problem]:
-    """Keys that x-record allows but probably does not mean: no rule reads them, and no title names them."""
-    if shape is None or len(shape.non_null_options) != 1:
-        return
-    leaf = shape.non_null_options[0]
-    if isinstance(value, list) and leaf.items and leaf.items.has_children:
-        for index, item in enumerate(value):
-            yield from near_misses(item, leaf.item(index), location / index)
-    if isinstance(value, dict) and leaf.fields and not leaf.closed:
-        for key, item in value.items():
-            if key not in leaf.fields:
-                if (meant := _field_like(key, leaf)) and meant not in value:
-                    found = f"x-record declares no `{key}`. Did you mean '{meant}'?"
-                    yield (location / key).problem(f"{found} If it is another fact, declare it.")
-            elif leaf.fields[key].has_children:
-                yield from near_misses(item, leaf.fields[key], location / key)
-
-
-@lru_cache(maxsize=4096)
-def _field_like(key: str, shape: Shape) -> str | None:
-    return next((name for name in shape.fields if len(name) > 2 and is_typo(key, name)), None)

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from foreman.apis.messages import Message
 from foreman.apis.model import APP, GIVEN
 from foreman.cases.case import Step
 from foreman.cases.chains import ChainReader, input_problems
-from foreman.cases.inputs import changes, input_directives, input_misreadings, near_misses, read_history, read_record
+from foreman.cases.history import history_leaks, history_template, read_history
+from foreman.cases.inputs import changes, input_directives, input_misreadings, read_record
+from foreman.cases.records import near_misses
 from foreman.cases.rows import CaseTemplate
 from foreman.cases.scenario import Scenario
 from foreman.cases.scenario_schema import scenario_schema
-from foreman.cases.step_loading import StepReader, leak_problems
+from foreman.cases.step_loading import StepReader
 from foreman.checks.path_types import PathType
 from foreman.files import limits
 from foreman.files.document import SourceLocation, load
@@ -20,19 +23,22 @@ from foreman.files.file_schema import FileSchema
 from foreman.files.folders import Entry, fold
 from foreman.files.values import Json, merge
 from foreman.metrics.releases import WRONG_RELEASES
+from foreman.metrics.requirements import OFF_CONTRACT_ROWS
+from foreman.project.columns import columns_in, is_column
 from foreman.project.contract import Contract
 from foreman.project.directives import stray_columns
 from foreman.project.known_failures import Failure, KnownFailure, declaration_problems
 from foreman.project.project import Project
+from foreman.project.step_source import StepSource
 from foreman.scorers.registry import SCORERS
 
 _FILE_SCHEMA = FileSchema(scenario_schema())
 # Tags become pytest marks, and pytest would act on these.
 _RESERVED_TAGS = ("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout")
 _VARIANT_NAME = re.compile(r"\w(?:[\w .,+'-]{0,78}[\w.])?\Z")
+_NO_DATASET = "needs a `dataset`, and there is none."
 _EXCLUDED_BY = {
-    "steps": ("extends", "attachments", "answer", *(kind.key for kind in SCORERS), "dataset"),
-    "dataset": ("variants", "samples", "min_pass"),
+    "steps": ("extends", "attachments", "answer", *(kind.key for kind in SCORERS)),
     "answer": ("models", "samples", "min_pass", "history"),
 }
 
@@ -73,7 +79,7 @@ class _Loader:
         shapes = [step.contract.facts.record for step in steps]
         self.problems += input_misreadings(self.document, shapes)
         self.problems += input_directives(self.project, self.entry.path, location.document, shapes)
-        self.check_history(steps[0].contract)
+        history, unbound_history = self.history(steps[0].contract)
         asserts = any(step.templates or any(each.asserts for each in step.scorers) for step in steps)
         if not asserts and not errors_in(self.problems):
             self.note(location / "expect", f"this scenario asserts nothing. Add `expect` or `gate`{self.misplaced()}.")
@@ -90,7 +96,8 @@ class _Loader:
             samples=samples,
             min_pass=int(data.get("min_pass", samples)),
             known_failures={},
-            history=read_history(data.get("history", ()), steps[0].contract, self.project.settings.prompt_format),
+            history=history,
+            history_template=unbound_history,
         )
         self.check_settings(scenario)
         if steps[0].input is None:
@@ -105,9 +112,7 @@ class _Loader:
     def check_keys(self) -> None:
         for key, excluded in _EXCLUDED_BY.items():
             for other in (other for other in excluded if key in self.data and other in self.data):
-                advice = (
-                    "Move it into a step." if key == "steps" and other not in ("extends", "dataset") else "Remove one."
-                )
+                advice = "Move it into a step." if key == "steps" and other != "extends" else "Remove one."
                 self.note(self.location / other, f"`{other}` cannot stand beside `{key}`. {advice}")
         for key in ("id_column", "take", "require"):
             if key in self.data and "dataset" not in self.document.data:
@@ -127,15 +132,20 @@ class _Loader:
         record = read_record(self.project, self.entry.path, location, contract.facts.record)
         return (self.reader.step(data, location, contract, record),)
 
-    def with_cases(self, scenario: Scenario, location: SourceLocation) -> Scenario:
-        """With its records checked, and its dataset read."""
+    def with_cases(self, scenario: Scenario, location: SourceLocation, variation: Json = None) -> Scenario:
+        """With its records checked, and its dataset read. A `variation` is merged over the first step's input."""
+        steps, (first, *later) = scenario.steps, scenario.steps
+        if variation is not None:
+            scenario = replace(scenario, steps=(first._replace(input=merge(first.input, variation)), *later))
         if not self.reader.has_dataset:
             self.check_records(scenario, location)
             return scenario
         from foreman.cases.datasets import read_dataset
 
         raise_any(self.problems)
-        template = CaseTemplate(scenario.steps, scenario.history)
+        template = CaseTemplate(
+            steps, scenario.history, scenario.history_template, self.project.settings.prompt_format, variation
+        )
         dataset = read_dataset(self.project, self.entry.path, self.location, template, self.problems)
         return replace(scenario, dataset=dataset)
 
@@ -155,21 +165,32 @@ class _Loader:
             self.note(
                 location / "samples", f"each sample stores the attachments, which together pass {limit}. Ask fewer."
             )
-        if scenario.history and scenario.steps[0].contract.function:
+        if self.data.get("history") and scenario.steps[0].contract.function:
             self.note(location / "history", "a function is given only the record. Put the history into `input`.")
         for index, tag in enumerate(scenario.tags):
             if tag in _RESERVED_TAGS:
                 self.note(location / "tags" / index, f"pytest would act on the tag '{tag}'. Choose another word.")
+        if (
+            scenario.models
+            and scenario.judges
+            and not any(step.target.asks and not step.model for step in scenario.steps)
+        ):
+            self.note(location / "models", "`models` would have no effect: each step that asks has its own `model`.")
         for index, name in enumerate(scenario.models):
             self.check_model(name, location / "models" / index)
 
-    def check_history(self, contract: Contract) -> None:
+    def history(self, contract: Contract) -> tuple[tuple[Message, ...], Json]:
+        """Its turns; or, if it has columns, none and a template."""
+        given, location = self.data.get("history", []), self.location / "history"
+        if self.reader.has_dataset and columns_in(template := history_template(given, contract, location)):
+            return (), template
+        if is_column(given):
+            raise location.error("`column` names a column of a `dataset`, and there is none.")
         record_type = PathType.of(contract.facts.record)
-        for index, turn in enumerate(self.data.get("history", ())):
-            location = self.location / "history" / index / "content"
-            self.problems += stray_columns(turn["content"], record_type, location, "is not read in a history.")
-            if turn["role"] == "user" and not isinstance(turn["content"], str):
-                self.problems += leak_problems(contract, turn["content"], location)
+        for index, turn in enumerate(given):
+            self.problems += stray_columns(turn["content"], record_type, location / index / "content", _NO_DATASET)
+        self.problems += history_leaks(given, contract, location)
+        return read_history(given, contract, self.project.settings.prompt_format), None
 
     def check_model(self, name: str, location: SourceLocation) -> None:
         try:
@@ -182,7 +203,7 @@ class _Loader:
         for index, step in enumerate(scenario.steps):
             place = (self.location / "steps" / index if scenario.has_steps else location) / "input"
             record_type = PathType.of(step.contract.facts.record)
-            self.problems += stray_columns(step.input, record_type, place, "needs a `dataset`, and there is none.")
+            self.problems += stray_columns(step.input, record_type, place, _NO_DATASET)
         self.problems += input_problems(scenario.steps, self.location if scenario.has_steps else location)
         prompts, prompt_format = first.contract.prompts, self.project.settings.prompt_format
         if (prompts.system or prompts.user) and first.target.asks and not errors_in(self.problems):
@@ -206,6 +227,7 @@ class _Loader:
         possible, total = [each for step in scenario.steps for each in step.possible_failures], scenario.samples
         if dataset := scenario.dataset:
             possible = [Failure(each.name) for each in dataset.thresholds if each.name != WRONG_RELEASES]
+            possible.append(Failure(OFF_CONTRACT_ROWS))
             total = len(dataset.rows)
         is_sound = not errors_in(self.problems)
         found = {}
@@ -221,7 +243,7 @@ class _Loader:
     def variants(self, scenario: Scenario) -> Iterator[Scenario]:
         """In a scenario with steps, a variant's input is merged over the first step's."""
         seen: set[str] = set()
-        first, *later = scenario.steps
+        first = scenario.steps[0]
         for name, data in self.data.get("variants", {}).items():
             location, variant_id = self.location / "variants" / name, f"{scenario.id}[{name}]"
             if not _VARIANT_NAME.match(name):
@@ -233,25 +255,31 @@ class _Loader:
                     location, f"another scenario has the id {variant_id} (letter case does not count). Rename one."
                 )
             seen.add(fold(variant_id))
-            record = merge(first.input, data["input"])
             self.problems += near_misses(data["input"], first.contract.facts.record, location / "input")
-            if not (changed := tuple(changes(first.input, record))):
-                self.note(
-                    location, f"the variant '{name}' changes nothing in the input. Change something, or remove it."
-                )
+            source = StepSource(self.project, data, location, first.contract, self.problems, self.reader.has_dataset)
+            variation = source.template(data["input"], PathType.of(first.contract.facts.record), location / "input")
             variant = replace(
                 scenario,
                 id=variant_id,
                 variant=name,
-                steps=(first._replace(input=record), *later),
-                changes=changed,
+                changes=tuple(changes(first.input, merge(first.input, variation))),
                 known_failures=self.known_failures(scenario, data, location),
             )
-            self.check_records(variant, location)
-            is_asked = first.target.asks and not errors_in(self.problems)
-            if is_asked and first.contract.prompts.drops_edit(first.input, record, first.attachments):
-                found = f"the variant '{name}' changes only what the x-prompt never sends"
-                self.note(
-                    location, f"{found}, so it tests nothing. Send it, or mark it x-hidden if it is for the Gate."
-                )
+            variant = self.with_cases(variant, location, variation)
+            if fault := _idle_variant(scenario, variant, is_sound=not errors_in(self.problems)):
+                self.note(location, f"the variant '{name}' {fault}")
             yield variant
+
+
+def _idle_variant(scenario: Scenario, variant: Scenario, *, is_sound: bool) -> str | None:
+    """Why a variant tests nothing, if it does not. Of a dataset, one row that it changes is enough."""
+    fault = "changes nothing in the input. Change something, or remove it."
+    for index in range(scenario.case_count):
+        before, after = scenario.case(index).steps[0], variant.case(index).steps[0]
+        if any(changes(before.input, after.input)):
+            is_asked = is_sound and before.target.asks
+            if not (is_asked and before.contract.prompts.drops_edit(before.input, after.input, before.attachments)):
+                return None
+            advice = "Send it, or mark it x-hidden if it is for the Gate."
+            fault = f"changes only what the x-prompt never sends, so it tests nothing. {advice}"
+    return fault

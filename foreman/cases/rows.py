@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from foreman.apis.messages import Message
 from foreman.cases.case import Case, Step
-from foreman.files.values import Json
+from foreman.cases.history import read_history
+from foreman.files.values import Json, merge
 from foreman.project.cells import Column
 from foreman.project.columns import columns_in, filled
 from foreman.scorers.scorer import Labels, Scorer
@@ -18,20 +19,26 @@ class Row(NamedTuple):
     id: str
     line: int
     hash: str  # of what it asks
-    identity: str  # of that, and of any answer that it gives
+    identity: str  # of that as its variant has it, and of any answer that it gives
     packed_values: bytes  # one for each of the template's columns, by `marshal`, which takes a fifth of the memory
     labels: Labels
+    is_copy: bool = False  # an earlier row has its identity and its labels
 
 
 @dataclass(frozen=True, eq=False)
 class CaseTemplate:
     steps: tuple[Step, ...]
     history: tuple[Message, ...]
+    history_template: Json  # in place of `history`, where that has columns
+    prompt_format: int
+    variation: Json = None  # what a variant merges over the first step's input
 
     @cached_property
     def columns(self) -> list[Column]:
-        """Those that make the question or a given answer, and not those of its labels."""
-        return columns_in([[step.input, step.target.data] for step in self.steps])
+        """Those that make the questions or a given answer, and not those of its labels."""
+        files = [column for step in self.steps if step.attached for column in step.attached.columns]
+        templates = [[step.input, step.target.data] for step in self.steps]
+        return [*columns_in([*templates, self.history_template, self.variation]), *files]
 
     def case_of(self, row: Row) -> Case:
         values = dict(zip(self.columns, marshal.loads(row.packed_values), strict=True))
@@ -39,11 +46,21 @@ class CaseTemplate:
 
     def bind(self, row_id: str, values: Mapping[Column, Json], scorers: Mapping[str, tuple[Scorer, ...]]) -> Case:
         steps = [_bound(step, values, scorers[step.name]) for step in self.steps]
-        return Case(row_id, tuple(steps), self.history)
+        if self.variation is not None:
+            steps[0] = steps[0]._replace(input=merge(steps[0].input, filled(self.variation, values)))
+        history = self.history
+        if self.history_template is not None:
+            history = read_history(self.turns(values), steps[0].contract, self.prompt_format)
+        return Case(row_id, tuple(steps), history)
+
+    def turns(self, values: Mapping[Column, Json]) -> Json:
+        turns = filled(self.history_template, values)
+        return [] if turns is None else turns
 
 
 def _bound(step: Step, values: Mapping[Column, Json], scorers: tuple[Scorer, ...]) -> Step:
     target = step.target
     if target.data is not None:
         target = replace(target, data=filled(target.data, values))
-    return Step(step.name, step.contract, target, filled(step.input, values), step.attachments, scorers)
+    attachments = step.attached.bind(values) if step.attached else step.attachments
+    return Step(step.name, step.contract, target, filled(step.input, values), attachments, scorers, model=step.model)

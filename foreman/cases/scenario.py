@@ -7,9 +7,11 @@ from typing import NamedTuple
 from foreman.apis.messages import Message
 from foreman.cases.case import Case, Step
 from foreman.cases.rows import CaseTemplate, Row
+from foreman.files.values import Json
 from foreman.metrics.metric import Metric, Threshold
 from foreman.project.contract import Contract
 from foreman.project.known_failures import KnownFailure
+from foreman.scorers.scorer import Scorer
 
 
 class VariantChange(NamedTuple):
@@ -43,13 +45,28 @@ class Scenario:
     min_pass: int
     known_failures: Mapping[str, KnownFailure]
     history: tuple[Message, ...] = ()
+    history_template: Json = None  # in place of `history`, where it has columns
     dataset: Dataset | None = None
     variant: str | None = None
     changes: tuple[VariantChange, ...] = ()
 
     @property
     def contract(self) -> Contract:
-        return self.steps[-1].contract
+        """The one under test, which is not a judge's."""
+        return next((step for step in reversed(self.steps) if step.model is None), self.steps[-1]).contract
+
+    @property
+    def judges(self) -> list[Step]:
+        """The steps that have a model of their own."""
+        return [step for step in self.steps if step.model]
+
+    @property
+    def scorers(self) -> list[tuple[str, Scorer]]:
+        """Each after its step's name. Of a dataset, those of its first row."""
+        by_step = (
+            self.dataset.rows[0].labels.scorers if self.dataset else {each.name: each.scorers for each in self.steps}
+        )
+        return [(name, scorer) for name, scorers in by_step.items() for scorer in scorers]
 
     @property
     def has_steps(self) -> bool:

@@ -4,6 +4,7 @@ from foreman.files import limits
 from foreman.files.file_schema import FLAG, TEXT, closed, described_as, list_of, mapping_of
 from foreman.files.values import Json
 from foreman.metrics.requirements import require_schema
+from foreman.project.columns import or_column
 from foreman.scorers.registry import SCORERS
 from foreman.targets.registry import TARGETS
 
@@ -39,6 +40,7 @@ TURN = closed(
     "role",
     "content",
 )
+HISTORY = list_of(TURN) | {"maxItems": 2 * limits.TURNS}
 _STEP_NAME = {
     "type": "string",
     "pattern": r"^[^\s.](?:[^.]*[^\s.])?$",
@@ -51,7 +53,7 @@ def scenario_schema(*, for_editors: bool = False) -> Json:
     of_targets = {key: schema for kind in TARGETS for key, schema in kind.keys(for_editors=for_editors).items()}
     of_scorers = {kind.key: schema for kind in SCORERS if (schema := kind.schema(for_editors=for_editors))}
     interview = of_targets.pop("interview")  # which follows another step
-    files = {"type": ["array", "object"], "items": TEXT, "additionalProperties": TEXT}
+    files = {"type": ["array", "object"], "items": or_column(TEXT), "additionalProperties": or_column(TEXT)}
     in_a_step = {
         "contract": described_as("Default: the first folder's name.", TEXT),
         "input": _INPUT,
@@ -62,16 +64,19 @@ def scenario_schema(*, for_editors: bool = False) -> Json:
         **of_targets,
         **of_scorers,
     }
-    step = {"name": described_as("Name the step.", _STEP_NAME), **in_a_step, "interview": interview}
+    step = {
+        "name": described_as("Name the step.", _STEP_NAME),
+        "model": described_as("The model that answers this step, whatever model the scenario runs on.", TEXT),
+        **in_a_step,
+        "interview": interview,
+    }
     keys = {
         "$schema": TEXT,
         "title": described_as("Default: from the file's name.", TEXT),
         "why": described_as("Say in a sentence why this scenario matters; it is shown with every failure.", TEXT),
         "extends": described_as("A file, relative to this one, whose input this one's is merged over.", TEXT),
         **in_a_step,
-        "history": described_as(
-            "Turns that go before the first message.", list_of(TURN) | {"maxItems": 2 * limits.TURNS}
-        ),
+        "history": described_as("Turns that go before the first message.", or_column(HISTORY)),
         "steps": described_as(
             "Answers in a row: a chain, or a conversation.",
             list_of(closed(step, "name"), 1) | {"maxItems": limits.TURNS},

@@ -2,34 +2,20 @@
 
 from dataclasses import dataclass, replace
 
+from foreman.apis.model import Model
+from foreman.cases.attachments import read_attachments
 from foreman.cases.case import ScorerTemplate, Step
-from foreman.cases.inputs import near_misses, read_attachments
 from foreman.checks.path_types import PathType
 from foreman.files.document import SourceLocation
 from foreman.files.errors import ForemanError, InvalidFileError, Problem
-from foreman.files.values import Json, Steps, dotted
+from foreman.files.values import Json
+from foreman.project.columns import is_column
 from foreman.project.contract import Contract
 from foreman.project.project import Project
 from foreman.project.step_source import StepSource
-from foreman.prompts.hidden import leaks
 from foreman.scorers.registry import SCORERS
 from foreman.targets.registry import TARGETS
-
-
-def record_problems(
-    contract: Contract, record: Json, location: SourceLocation, unknown: tuple[Steps, ...] = ()
-) -> list[Problem]:
-    """How a record breaks x-record, apart from the places whose values are as yet `unknown`."""
-    violations = contract.record_schema.strict_violations(record) if contract.record_schema else []
-    broken = [each for each in violations if not any(each.at[: len(at)] == at for at in unknown)]
-    if broken:
-        return [location.below(each.at).problem(f"the input breaks x-record: {each}") for each in broken]
-    return leak_problems(contract, record, location) or list(near_misses(record, contract.facts.record, location))
-
-
-def leak_problems(contract: Contract, record: Json, location: SourceLocation) -> list[Problem]:
-    found = leaks(record, contract.facts.record)
-    return [location.below(at).problem(f"{dotted(('input', *at))} {message}") for at, message in found]
+from foreman.targets.target import Target
 
 
 @dataclass(frozen=True)
@@ -47,12 +33,27 @@ class StepReader:
         except ForemanError as error:
             raise location.error(str(error)) from None
 
+    def model(self, name: str, location: SourceLocation) -> Model:
+        try:
+            return self.project.settings.model(name)
+        except ForemanError as error:
+            raise location.error(str(error)) from None
+
     def step(
-        self, data: Json, location: SourceLocation, contract: Contract, record: Json, *, continues: bool = False
+        self,
+        data: Json,
+        location: SourceLocation,
+        contract: Contract,
+        record: Json,
+        model: Model | None = None,
+        *,
+        continues: bool = False,
     ) -> Step:
         source = StepSource(self.project, data, location, contract, self.problems, self.has_dataset, continues)
-        attachments = read_attachments(self.project, self.path, data.get("attachments", []), location / "attachments")
+        attachments, attached = read_attachments(source, self.path)
         target = next(filter(None, (kind.load(source) for kind in TARGETS)))
+        if model:
+            _check_own_model(source, target, model)
         scorers, templates = [], []
         for kind in (kind for kind in SCORERS if kind.key in data):
             shared, template = kind.split(source) if self.has_dataset else (data[kind.key], None)
@@ -62,6 +63,24 @@ class StepReader:
                 scorers.append(kind.load(source, target))
             elif shared:
                 scorers.append(kind.load(replace(source, data=data | {kind.key: shared}), target))
-        record = source.template(record, PathType.of(contract.facts.record), location / "input")
-        name = data.get("name", "")
-        return Step(name, contract, target, record, attachments, tuple(filter(None, scorers)), tuple(templates))
+        # In a conversation, a cell that is the whole input is something said, and need not be a record.
+        record_type = PathType(()) if continues and is_column(record) else PathType.of(contract.facts.record)
+        return Step(
+            name=data.get("name", ""),
+            contract=contract,
+            target=target,
+            input=source.template(record, record_type, location / "input"),
+            attachments=attachments,
+            scorers=tuple(filter(None, scorers)),
+            templates=tuple(templates),
+            model=model,
+            attached=attached,
+        )
+
+
+def _check_own_model(source: StepSource, target: Target, model: Model) -> None:
+    if target.sends_requests:
+        source.contract.prompts.output(model)  # raises if it cannot be posted
+    elif not target.fault and not target.takes_model:
+        found = "its function has no parameter `model`" if target.asks else "its answer is given"
+        raise (source.location / "model").error(f"`model` would have no effect on this step, since {found}. Remove it.")

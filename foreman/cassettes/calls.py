@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -24,6 +25,11 @@ def from_base64(text: str) -> str:
 
 def to_base64(exchange: "Exchange") -> str:
     return base64.b64encode(exchange.response_bytes).decode()
+
+
+def timestamp() -> str:
+    """Now, as text that sorts by time."""
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 class NewerCassetteError(InvalidFileError):
@@ -81,11 +87,25 @@ class Call(NamedTuple):
     """One request of Foreman's, or one run of a user's function with every exchange that it made."""
 
     fingerprint: str
-    date: str
+    date: str  # as `timestamp` gives it; before format 4, a day alone
     settings: Mapping[str, Json]
     exchanges: tuple[Exchange, ...]
     attachments: tuple[str, ...] = ()
     function: FunctionRun | None = None
+
+    @property
+    def said(self) -> list[Json]:
+        """What came back, less the ids, times and counts that differ between any two replies."""
+        return [
+            (
+                each.response.text,
+                each.response.finish,
+                [(call.name, call.arguments) for call in each.response.tool_calls],
+            )
+            if each.response
+            else (each.status, each.response_text)
+            for each in self.exchanges
+        ]
 
 
 Take: TypeAlias = tuple[Call, ...]  # the calls of one sample, in order

@@ -26,6 +26,10 @@ class StoredCall(NamedTuple):
     occurrence: int
     call: Call
 
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.call.fingerprint, self.position.sample, self.occurrence)
+
 
 class Listing(NamedTuple):
     """A call that has not been decoded, and where its format will find it."""
@@ -55,16 +59,22 @@ def stored_calls(case: str, sample: int, take: Take) -> list[StoredCall]:
 
 
 class Cassette:
+    """Of two calls for one slot the newer counts, so the order of a file's lines decides nothing."""
+
     def __init__(self, listings: Sequence[Listing], read: Callable[[Listing], Call]) -> None:
         self.listings, self.read = listings, read
-        self._by_slot = {listing.slot: listing for listing in listings}
+        self._by_slot: dict[Slot, Listing] = {}
+        self._ties: dict[tuple[Slot, str], list[Listing]] = {}
+        for listing in listings:
+            newest = self._by_slot.setdefault(listing.slot, listing)
+            if listing.date > newest.date:
+                self._by_slot[listing.slot] = listing
+            elif listing.date == newest.date and listing is not newest:
+                self._ties.setdefault((listing.slot, listing.date), [newest]).append(listing)
 
     @classmethod
     def of(cls, stored: Iterable[StoredCall]) -> "Cassette":
-        calls = {
-            Listing(Slot(call.fingerprint, position.sample, occurrence), position, call.date): call
-            for position, occurrence, call in stored
-        }
+        calls = {Listing(each.slot, each.position, each.call.date): each.call for each in stored}
         return cls(list(calls), calls.__getitem__)
 
     @classmethod
@@ -73,10 +83,16 @@ class Cassette:
 
     @cached_property
     def by_position(self) -> dict[Position, Listing]:
-        return {listing.position: listing for listing in self.listings}
+        return {listing.position: listing for listing in sorted(self.listings, key=lambda each: each.date)}
 
     def find(self, slot: Slot) -> Listing | None:
         return self._by_slot.get(slot)
+
+    def dispute_over(self, listing: Listing) -> list[Listing]:
+        """The calls of its slot and its date, if they do not all say the same."""
+        if not (tied := self._ties.get((listing.slot, listing.date))):
+            return []
+        return tied if len({repr(self.read(each).said) for each in tied}) > 1 else []
 
     def take(self, case: str, sample: int) -> Take:
         """The calls that were last made for one sample, fresh or not."""

@@ -1,7 +1,7 @@
-"""Format 3: JSON Lines, for datasets, probes, and the calls of a recording that is not yet whole.
+"""JSON Lines, for datasets, probes, and the calls of a recording that is not yet whole.
 
 A line is a call, or a value that calls share. Each stands on its own, so a file grows by appending, and two files can
-be joined with `cat`. Of two calls with one fingerprint, the later counts.
+be joined with `cat`. Format 5 is written. Format 3 lacks `sample` and `occurrence`, and a file may mix the two.
 """
 
 import hashlib
@@ -23,12 +23,12 @@ from foreman.files.errors import Problem, invalid
 from foreman.files.file_schema import FileSchema, list_of, mapping_of
 from foreman.files.values import Json, compact
 
-FORMAT = 3
+FORMAT = 5
 _SHARED = "$shared"
 _WORTH_SHARING = 120  # characters
 _TURNS = ("messages", "contents", "input")
-_OPENING = f'{{"format":{FORMAT},'.encode()
-_BEFORE_AN_OPENING = re.compile(b"(?=" + re.escape(_OPENING) + b")")
+_OPENING = b'{"format":'
+_BEFORE_AN_OPENING = re.compile(rb'(?=\{"format":[0-9]+,)')
 _REFERENCE = re.compile(rb'"\$shared":"(\w+)"')
 _EXCHANGE = having(
     {"method": TEXT, "status": {"type": "integer"}, "headers": mapping_of(TEXT), "base64": {"type": "boolean"}},
@@ -40,7 +40,10 @@ _EXCHANGE = having(
 )
 _CALL = FileSchema(
     having(
-        {"function": FUNCTION, "attachments": list_of(TEXT), "step": {"type": "integer", "minimum": 0}},
+        {
+            "function": FUNCTION,
+            "attachments": list_of(TEXT),
+        },
         row=TEXT,
         fingerprint=TEXT,
         date=TEXT,
@@ -66,10 +69,12 @@ class LineEncoder:
                 lines.append({"format": FORMAT, "shared": key, "value": value})
             return {_SHARED: key}
 
-        (case, sample, step), _, call = stored
+        (case, sample, step), occurrence, call = stored
+        numbers = {"sample": sample, "step": step, "occurrence": occurrence}
+        place = {"row": case} | {key: number for key, number in numbers.items() if number}
         facts = {key: value for key, value in call_facts(call).items() if value != []}
         own = {"settings": shared(facts["settings"]), "exchanges": [_exchange(each, shared) for each in call.exchanges]}
-        lines.append({"format": FORMAT, "row": case or str(sample)} | ({"step": step} if step else {}) | facts | own)
+        lines.append({"format": FORMAT} | place | facts | own)
         return "".join(f"{compact(each)}\n" for each in lines).encode(errors="backslashreplace")
 
 
@@ -156,18 +161,23 @@ class LinesFile:
                 raise NewerCassetteError([Problem(self.name, number, found)])
             case {"shared": str(key), "value": value}:
                 self._shared[key], self._shared_lines[key] = value, text
-            case {"row": str(), "fingerprint": str()}:
-                self.listings.append(Listing(*self._place_of(data), str(data.get("date")), number, offset, len(text)))
+            case {"row": str(), "fingerprint": str(), "date": str(date)} if place := self._place_of(data):
+                self.listings.append(Listing(*place, date, number, offset, len(text)))
             case _:
                 raise invalid(
                     self.name, number, "is not a line of a Foreman cassette. Finish any merge, or remove the line."
                 )
 
-    def _place_of(self, data: Json) -> tuple[Slot, Position]:
-        case, sample, step = data["row"], 0, data.get("step", 0)
-        if self.is_waiting and (number := case.removeprefix("afresh ")).isdecimal():
-            case, sample = "", int(number)
-        return Slot(data["fingerprint"], sample, step if "function" in data else 0), Position(case, sample, step)
+    def _place_of(self, data: Json) -> tuple[Slot, Position] | None:
+        case, sample, step = data["row"], data.get("sample", 0), data.get("step", 0)
+        occurrence = data.get("occurrence", 0)
+        if data.get("format") == 3:
+            occurrence = step if "function" in data else 0
+            if self.is_waiting and (number := case.removeprefix("afresh ")).isdecimal():
+                case, sample = "", int(number)
+        if not (type(sample) is type(step) is type(occurrence) is int):
+            return None
+        return Slot(data["fingerprint"], sample, occurrence), Position(case, sample, step)
 
     def _text(self, listing: Listing) -> bytes:
         with self._reading:
@@ -181,7 +191,11 @@ class LinesFile:
         for text in map(self._text, listings):
             needed = [unwritten.pop(key.decode(), b"") for key in _REFERENCE.findall(text)]
             yield from (line.rstrip() + b"\n" for line in (*needed, text) if line)
-        self._file().close()  # Windows replaces no file that is open
+        self.close()
+
+    def close(self) -> None:
+        """Windows replaces no file that is open."""
+        self._file().close()
 
     def read(self, listing: Listing) -> Call:
         data = json_or_none(self._text(listing))

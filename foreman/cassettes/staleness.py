@@ -1,7 +1,8 @@
 """Why a cassette no longer answers its request."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from foreman.files.values import Json, brief, pretty
 
 _MOST_LINES = 12
 _CONTEXT = 50
+_CARRIAGE_RETURN = re.compile(r"\r|\\r")  # itself, or as JSON writes it
 
 
 class Cause(NamedTuple):
@@ -41,12 +43,20 @@ def _causes(call: Call, model: Model, new: Request) -> Iterator[Cause]:
             yield Cause("setting", (f"- {key} = {brief(before.get(key))}", f"+ {key} = {brief(now.get(key))}"))
     yield from prompt_causes(old, new)
     if list(call.attachments) != (digests := [file_digest(file) for file in new.files]):
-        yield Cause("attachments", line_diff("\n".join(call.attachments), "\n".join(digests)))
+        diff = line_diff("\n".join(call.attachments), "\n".join(digests))
+        yield Cause("attachments", (*diff, *_changed_line_ends(old.files, new.files)))
     # A reworded description, or another provider, has been named already.
     schemas = [old.schema or old.tools.get(ANSWER), new.schema]
     texts = [pretty(_undescribed(schema) if old.instruction != new.instruction else schema) for schema in schemas]
     if texts[0] != texts[1] and schemas[0] and before.get("provider") == model.provider:
         yield Cause("schema", line_diff(*texts))
+
+
+def _changed_line_ends(old: Sequence[File], new: Sequence[File]) -> Iterator[str]:
+    for before, after in zip(old, new, strict=False):
+        if before.content != after.content and before.content.replace(b"\r", b"") == after.content.replace(b"\r", b""):
+            advice = "Mark it `binary` in .gitattributes, and check it out again."
+            yield f"Only the line ends of {after.name} differ. {advice}"
 
 
 def prompt_causes(old: Request, new: Request) -> Iterator[Cause]:
@@ -81,6 +91,10 @@ def _undescribed(schema: Json) -> Json:
 @lru_cache(maxsize=64)
 def line_diff(before: str, after: str) -> tuple[str, ...]:
     """The first few lines that differ. One pass over each side, since a record may have many thousands."""
+    if before != after and _CARRIAGE_RETURN.sub("", before) == _CARRIAGE_RETURN.sub("", after):
+        was, now = ("CRLF", "LF") if len(before) > len(after) else ("LF", "CRLF")
+        advice = "Git may have changed a file's line ends. Give it `text eol=lf` in .gitattributes."
+        return f"- line ends: {was}", f"+ line ends: {now}", advice
     lines: list[str] = []
     more = 0
     for removed, added in _hunks(before.split("\n"), after.split("\n")):

@@ -1,20 +1,22 @@
 """Where cassettes are kept."""
 
+import contextlib
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 
 from foreman.cassettes.calls import Take
-from foreman.cassettes.cassette import EMPTY, Cassette, Listing, StoredCall
+from foreman.cassettes.cassette import EMPTY, Cassette, Listing, Slot, StoredCall
 from foreman.cassettes.lines_format import LineEncoder, LinesFile
 from foreman.cassettes.vcr_format import read_takes, takes_bytes
 from foreman.files import limits
 from foreman.files.errors import ForemanError, InvalidFileError, invalid
 from foreman.files.folders import fold, is_inside
-from foreman.files.writes import append_line, remove, write_atomic
+from foreman.files.writes import append_line, move, remove, taking_turns, write_atomic
 
 LINES = ".jsonl"
 PROBES = ".probes"  # after the model's name, for the replies that `foreman probe` keeps
@@ -30,7 +32,7 @@ class Store:
     def __init__(self, folder: Path, root: Path) -> None:
         self.folder, self.root = folder, root
         self._top = os.path.join(root, "")
-        self._encoders: dict[str, LineEncoder] = {}
+        self._encoders: dict[str, tuple[LineEncoder, object]] = {}  # each with the state in which it left its file
 
     def path(self, scenario_id: str, model_name: str, suffix: str = ".yaml") -> str:
         """A cassette, under whichever spelling it has on disk; or where it will be written."""
@@ -74,7 +76,7 @@ class Store:
         return Cassette(file.listings, file.read)
 
     def _lines(self, path: str) -> LinesFile:
-        return LinesFile(path, self.name(path), is_waiting=path.endswith(_PARTIAL))
+        return LinesFile(path, self.name(path), is_waiting=is_partial(path))
 
     def open_if_sound(self, path: str) -> Cassette:
         try:
@@ -93,34 +95,67 @@ class Store:
             limit = f"the limit of {limits.CASSETTE_BYTES // limits.MIB} MiB"
             raise ForemanError(f"{name} would pass {limit}, so it is left as it is. Lower `samples`.")
 
+    @contextlib.contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Another recorder's lines must not land in a file between its being read and its being replaced."""
+        folder = self.root / ".foreman" / "locks"
+        if not (folder / ".gitignore").exists():
+            write_atomic(folder / ".gitignore", b"*\n")
+        with taking_turns(folder / "cassettes.lock"):
+            yield
+
     def append(self, path: str, calls: Iterable[StoredCall]) -> None:
         self.confined(path)
-        if os.path.isfile(path) and not _holds_lines(path):  # calls that wait in format 1
-            old = self.open_if_sound(path)
-            self.write_lines(path, [StoredCall(each.position, 0, old.read(each)) for each in old.listings])
-        encoder = self._encoders.pop(path, None) or LineEncoder()  # after a failed write, nothing counts as written
-        append_line(path, b"".join(map(encoder.encode, calls)))
-        self._encoders[path] = encoder
+        with self._turn():
+            if os.path.isfile(path) and not _holds_lines(path):  # calls that wait in format 1
+                old = self.open(path)
+                self.write_lines(path, [StoredCall(each.position, 0, old.read(each)) for each in old.listings])
+            encoder, left_as = self._encoders.pop(path, (None, None))
+            if encoder is None or left_as != _state(path):  # the lines that it shared may be gone
+                encoder = LineEncoder()
+            append_line(path, b"".join(map(encoder.encode, calls)))
+            self._encoders[path] = encoder, _state(path)
 
     def write_lines(self, path: str, calls: Iterable[StoredCall]) -> None:
         self.confined(path)
-        self._encoders.pop(path, None)
         write_atomic(path, map(LineEncoder().encode, calls), durable=True)
 
-    def keep_only(self, path: str, choose: Callable[[Cassette], Iterable[Listing]]) -> None:
-        """Leave the chosen lines, in the order of their rows' ids, so that a diff shows only what changed."""
-        if self._exists(path):
+    def keep_only(
+        self, path: str, choose: Callable[[Cassette], Iterable[Listing]], just_made: Collection[tuple[Slot, str]] = ()
+    ) -> None:
+        """Leave the chosen lines, in the order of their rows' ids, so that a diff shows only what changed.
+
+        A call that was `just_made`, by its slot and its date, replaces even one that a fast clock dated later.
+        """
+        with self._turn():
+            if not self._exists(path):
+                return
             file = self._lines(path)
-            chosen = sorted(
-                set(choose(Cassette(file.listings, file.read))), key=lambda each: (each.position, each.slot)
+            dates = {each.slot: each.date for each in file.listings if (each.slot, each.date) in just_made}
+            cassette = Cassette(
+                [each for each in file.listings if dates.get(each.slot, each.date) == each.date], file.read
             )
-            self._encoders.pop(path, None)
-            write_atomic(path, file.only(chosen), durable=True)
+            chosen = {each for listing in choose(cassette) for each in (listing, *cassette.dispute_over(listing))}
+            if chosen:
+                write_atomic(path, file.only(sorted(chosen, key=lambda each: (each.position, each.slot))), durable=True)
+            else:
+                file.close()
+                self.remove(path)
 
     def remove(self, path: str) -> None:
-        self._encoders.pop(path, None)
         if os.path.lexists(path):
             remove(path, self.folder)
+
+    def move(self, path: str, to: str) -> None:
+        self.confined(to)
+        move(path, to, self.folder)
+
+    def set_aside(self, path: str) -> str:
+        """A file that cannot be read may still hold replies that were paid for. Gives its new name."""
+        names = (f"{path}.corrupt{'' if number == 1 else f'-{number}'}" for number in count(1))
+        free = next(name for name in names if not os.path.lexists(name))
+        self.move(path, free)
+        return self.name(free)
 
     def files(self) -> Iterator[tuple[str, str, str]]:
         """Each file that is named like a cassette: its scenario's id, its model's file name, and its path."""
@@ -138,8 +173,19 @@ def partial_path(path: str) -> str:
     return os.path.join(folder, f".{os.path.splitext(name)[0]}{_PARTIAL}")
 
 
+def is_partial(path: str) -> bool:
+    return path.endswith(_PARTIAL)
+
+
+def _state(path: str) -> tuple[int, int, int] | None:
+    if not os.path.exists(path):
+        return None
+    status = os.stat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
 def _holds_lines(path: str) -> bool:
-    if not path.endswith(_PARTIAL):
+    if not is_partial(path):
         return path.endswith(LINES)
     with open(path, "rb") as file:
         return not file.readline().startswith(b"metadata:")

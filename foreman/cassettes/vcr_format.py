@@ -1,23 +1,29 @@
 """A scenario's cassette: a standard vcrpy file, with what Foreman needs in its metadata.
 
-Format 1 holds one request, asked once for each sample. Format 2 holds any calls: steps, and a function's exchanges.
-Whatever fits format 1 is written in it.
+Format 4 is written: it opens with the answer, and its bodies are indented. Format 2 has the same metadata. Format 1
+holds one request, asked once for each sample.
 """
 
+import json
+import re
 from collections.abc import Iterator, Sequence
 from http import HTTPStatus
 from itertools import islice
 
 from foreman.apis import APIS
+from foreman.apis.bodies import json_or_none
 from foreman.apis.model import PROTOCOLS, protocol_of
-from foreman.cassettes.calls import Call, Exchange, FunctionRun, NewerCassetteError, Take, from_base64, to_base64
+from foreman.cassettes.calls import Call, Exchange, FunctionRun, NewerCassetteError, Take, from_base64
+from foreman.cassettes.shown_answer import agrees, shown_answer
 from foreman.files import limits
 from foreman.files.document import Document, load
 from foreman.files.errors import Problem, invalid
 from foreman.files.file_schema import FileSchema, list_of, mapping_of
 from foreman.files.values import Json
 
-NEWEST_FORMAT = 2
+FORMAT = 4
+# In a literal block, YAML would take these for line breaks or refuse them. In JSON they can be escaped.
+_NOT_LITERAL = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe-\U0010ffff]")
 
 
 def having(optional: Json = None, /, **required: Json) -> Json:
@@ -78,12 +84,12 @@ def read_takes(path: str, name: str) -> tuple[Take, ...]:
     document = load(path, name, limit=limits.CASSETTE_BYTES, syntax="yaml", by_pyyaml=True)
     metadata = document.data.get("metadata") if isinstance(document.data, dict) else None
     number = metadata["format"] if isinstance(metadata, dict) and type(metadata.get("format")) is int else 1
-    if number > NEWEST_FORMAT:
+    if number > FORMAT:
         raise NewerCassetteError([Problem(name, None, f"has format {number}, from a newer release. Upgrade Foreman.")])
-    for at, fault in _SCHEMAS[max(number, 1)].faults(document.data)[:1]:
+    for at, fault in _SCHEMAS[2 if number > 1 else 1].faults(document.data)[:1]:
         raise document.root.below(at).error(f"is not a whole Foreman cassette: {fault.message}")
     assert metadata is not None
-    samples = metadata["samples"] if number == 2 else _as_samples(metadata)
+    samples = metadata["samples"] if number > 1 else _as_samples(metadata)
     listed = [facts for calls in samples for call in calls for facts in call["exchanges"]]
     if (held := len(document.data["interactions"])) != len(listed):
         raise invalid(name, None, f"holds {held} of the {len(listed)} calls that it lists.")
@@ -93,6 +99,9 @@ def read_takes(path: str, name: str) -> tuple[Take, ...]:
     )
     if not all(is_whole(call) for take in takes for call in take):
         raise invalid(name, None, "holds no reply from a model.")
+    if (number == FORMAT or "answer" in document.data) and not agrees(document.data.get("answer", ...), takes):
+        advice = "A cassette is not to be edited: restore the file, or record it again."
+        raise (document.root / "answer").error(f"`answer` is not what the recorded reply says. {advice}")
     return takes
 
 
@@ -109,7 +118,7 @@ def _exchanges(document: Document, listed: list[Json], number: int) -> Iterator[
     for index, (interaction, facts) in enumerate(zip(document.data["interactions"], listed, strict=True)):
         request, response = interaction["request"], interaction["response"]
         more: Json = {}
-        if number == 2:
+        if number > 1:
             headers = {key: values[0] for key, values in response["headers"].items()}
             more = {"method": request["method"], "status": response["status"]["code"], "headers": headers}
         exchange = Exchange(
@@ -142,42 +151,48 @@ def call_facts(call: Call) -> dict[str, Json]:
 
 
 def takes_bytes(takes: Sequence[Take]) -> bytes:
-    from foreman.files.yaml_writer import dump_yaml
+    from foreman.files.yaml_writer import dump_unfolded
 
-    calls = [call for take in takes for call in take]
-    exchanges = [exchange for call in calls for exchange in call.exchanges]
-    is_simple = all(len(take) == 1 for take in takes) and len({call.fingerprint for call in calls}) == 1
-    if is_simple and not any(call.function for call in calls) and all(each.status == 200 for each in exchanges):
-        metadata = {"format": 1} | call_facts(calls[-1]) | {"calls": list(map(_measures, exchanges))}
-    else:
-        samples = [
-            [call_facts(call) | {"exchanges": list(map(_listed, call.exchanges))} for call in take] for take in takes
-        ]
-        metadata = {"format": 2, "samples": samples}
-    # The metadata comes first, for whoever reviews the diff.
-    return dump_yaml({"metadata": metadata, "version": 1, "interactions": list(map(_interaction, exchanges))}).encode()
-
-
-def _measures(exchange: Exchange) -> dict[str, Json]:
-    return {"latency_s": exchange.latency_s, "cost_usd": exchange.cost_usd}
+    exchanges = [exchange for take in takes for call in take for exchange in call.exchanges]
+    samples = [
+        [call_facts(call) | {"exchanges": list(map(_listed, call.exchanges))} for call in take] for take in takes
+    ]
+    document = {
+        "answer": shown_answer(takes),
+        "metadata": {"format": FORMAT, "samples": samples},
+        "version": 1,
+        "interactions": list(map(_interaction, exchanges)),
+    }
+    return dump_unfolded(document).encode()
 
 
 def _listed(exchange: Exchange) -> Json:
-    return {"api": exchange.api} | _measures(exchange) | ({"base64": True} if exchange.is_binary else {})
+    measures = {"api": exchange.api, "latency_s": exchange.latency_s, "cost_usd": exchange.cost_usd}
+    return measures | ({"base64": True} if exchange.is_binary else {})
+
+
+def _indented(body: str, exchange: Exchange) -> str:
+    """Only a model's JSON. A program may depend on each byte of anything else."""
+    data = json_or_none(body) if exchange.api else None
+    if not isinstance(data, dict | list):
+        return body
+    text = json.dumps(data, indent=2, ensure_ascii=False)
+    return _NOT_LITERAL.sub(lambda character: json.dumps(character[0])[1:-1], text)
 
 
 def _interaction(exchange: Exchange) -> Json:
     phrase = next((status.phrase for status in HTTPStatus if status == exchange.status), "")
+    response = exchange.response_bytes if exchange.is_binary else _indented(exchange.response_text, exchange)
     return {
         "request": {
             "method": exchange.method,
             "uri": exchange.url,
-            "body": exchange.request_text,
+            "body": _indented(exchange.request_text, exchange),
             "headers": {"content-type": ["application/json"]} if exchange.api else {},
         },
         "response": {
             "status": {"code": exchange.status, "message": phrase},
             "headers": {name: [value] for name, value in exchange.headers.items()},
-            "body": {"string": to_base64(exchange) if exchange.is_binary else exchange.response_text},
+            "body": {"string": response},
         },
     }

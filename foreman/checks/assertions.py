@@ -22,6 +22,7 @@ class Checked(NamedTuple):
     ok: bool
     detail: str
     case: str | None = None  # the simulated case that it belongs to
+    value: float | None = None  # what a check in Python measured
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ import click
 
 from foreman.apis.model import Model
 from foreman.cli import shell
+from foreman.files.document import load
 from foreman.files.errors import InvalidFileError, Problem
 from foreman.files.folders import data_files
 from foreman.files.values import Json, count
@@ -11,7 +12,7 @@ from foreman.flows.worlds import find_world
 from foreman.project.contract import Contract
 from foreman.project.project import Project
 from foreman.report.explain import one_line
-from foreman.run.selection import Selection, load_jobs, verify
+from foreman.run.selection import Job, Selection, load_jobs, verify
 from foreman.targets.python.running import inspect_function
 
 
@@ -35,6 +36,7 @@ def check(models: tuple[str, ...], live: bool, as_json: bool) -> int:
     contracts = project.contracts(loaded.problems)
     tested = {step.contract for job in jobs for step in job.scenario.steps}
     loaded.problems += _unreached_problems(project, contracts, tested, chosen)
+    loaded.problems += _broken_checks(project, jobs)
     warnings = list(dict.fromkeys([*project.warnings, *_warnings(contracts, tested if not loaded.problems else None)]))
     shell.print_warnings(warnings)
     verify(project, selection, loaded)
@@ -78,6 +80,15 @@ def _unreached_problems(
                     contract.prompts.output(model)
                 except InvalidFileError as error:
                     yield from error.problems
+
+
+def _broken_checks(project: Project, jobs: Sequence[Job]) -> Iterator[Problem]:
+    for scenario in dict.fromkeys(job.scenario for job in jobs):
+        for step, scorer in scenario.scorers:
+            if fault := scorer.fault:
+                root = load(project.settings.root / scenario.file, scenario.file).root
+                names = [each.name for each in scenario.steps]
+                yield ((root / "steps" / names.index(step) if step else root) / scorer.key).problem(str(fault))
 
 
 def _warnings(contracts: list[Contract], tested: set[Contract] | None) -> Iterator[Problem]:

@@ -11,8 +11,10 @@ from foreman.files.errors import ForemanError
 from foreman.files.folders import fold
 from foreman.files.roots import settings_files
 from foreman.files.values import pretty
-from foreman.files.writes import write_atomic
+from foreman.files.writes import append_line, write_atomic
 from foreman.project.settings import FOLDERS, find_settings
+
+_ATTACHMENT_SUFFIXES = ("pdf", "png", "jpg", "jpeg", "gif", "webp")
 
 
 @shell.command
@@ -64,6 +66,7 @@ def init(folder: Path, source: str | None, function: str | None) -> None:
         else:
             write_atomic(path, text.encode())
             shell.print_escaped(f"created  {os.path.relpath(path)}")
+    _add_git_attributes(root, folders["cassettes"])
     settings_file = settings.file if settings else "foreman.toml"
     choose = f"choose a model in {settings_file} and " if starter.needs_model else ""
     shell.print_escaped(
@@ -73,6 +76,20 @@ def init(folder: Path, source: str | None, function: str | None) -> None:
         "  foreman record    asks the model and stores its answer",
         "  foreman run       replays it offline and writes the pages",
     )
+
+
+def _add_git_attributes(root: Path, cassettes: Path) -> None:
+    """So that rows from two branches merge, and no change of line ends stales an attachment."""
+    path, folder = (
+        root / ".gitattributes",
+        Path(os.path.relpath(cassettes, root)).as_posix().replace(" ", "[[:space:]]"),
+    )
+    wanted = [f"{folder}/**/*.jsonl merge=union", *(f"*.{suffix} binary" for suffix in _ATTACHMENT_SUFFIXES)]
+    old = path.read_bytes() if path.exists() else b""
+    if lacking := [line for line in map(str.encode, wanted) if line not in old.splitlines()]:
+        opening = b"\n" if old and not old.endswith(b"\n") else b""
+        append_line(str(path), opening + b"".join(line + b"\n" for line in lacking))
+        shell.print_escaped(f"{'extended' if old else 'created '} {os.path.relpath(path)}")
 
 
 def _starter(source: str, root: Path) -> starters.Starter:

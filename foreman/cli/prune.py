@@ -3,7 +3,9 @@ import click
 from foreman.cli import shell
 from foreman.files.values import count
 from foreman.project.project import Project
+from foreman.run.heirs import following_files, heirs_of_unused
 from foreman.run.pruning import find_unused, tidy_lines, unused_rows
+from foreman.run.saving import hand_down
 from foreman.run.selection import Selection, select_scenarios
 
 
@@ -14,7 +16,8 @@ from foreman.run.selection import Selection, select_scenarios
 def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Remove cassettes whose scenario is gone, and rows that a dataset no longer uses.
 
-    Nothing is removed while the project is invalid, and never a file that Foreman did not record.
+    A renamed scenario first gets its recordings. Nothing is removed while the project is invalid, and never a file
+    that Foreman did not record.
 
     \b
     Example:
@@ -27,27 +30,35 @@ def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     if models and not unused and not in_use:
         for name in models:
             project.settings.model(name)
+    heirs = [] if models else heirs_of_unused(project, unused, (slot for _, slots in rows for slot in slots))
+    moves = following_files(heirs, unused)
+    removed = [path for path in unused if path not in moves]
     if not dry_run:
-        for path in unused:
+        hand_down(heirs, store)
+        for path, to in moves.items():
+            store.move(path, to)
+        for path in removed:
             store.remove(path)
         for job, _ in rows:
             tidy_lines(store, job, keep_other_rows=False)
-    names = [project.settings.relative(path) for path in unused]
+    names, adopted = (
+        list(map(store.name, removed)),
+        list(map(store.name, (*(each.path for each in heirs), *moves.values()))),
+    )
     if as_json:
-        shell.print_json(
-            {
-                "format": 1,
-                "dry_run": dry_run,
-                "removed": names,
-                "in_use": in_use,
-                "rows": sum(number for *_, number in rows),
-            }
-        )
+        counts = {"in_use": in_use, "rows": sum(len(slots) for _, slots in rows)}
+        shell.print_json({"format": 1, "dry_run": dry_run, "removed": names, **counts, "adopted": adopted})
         return
-    shell.print_escaped(*names, f"{'Would remove' if dry_run else 'Removed'} {count(len(names), 'cassette')}.")
-    for job, number in rows:
-        name = store.name(job.cassette_path(store))
-        shell.print_escaped(f"{'Would remove' if dry_run else 'Removed'} {count(number, 'unused row')} from {name}.")
+    keep, remove = ("Would keep", "Would remove") if dry_run else ("Kept", "Removed")
+    shell.print_escaped(
+        *(f"{keep} earlier calls for {name}, whose scenario asks the same." for name in adopted),
+        *names,
+        f"{remove} {count(len(names), 'cassette')}.",
+        *(
+            f"{remove} {count(len(slots), 'unused row')} from {store.name(job.cassette_path(store))}."
+            for job, slots in rows
+        ),
+    )
     if in_use:
         shell.print_escaped(
             f"Kept {in_use:,} that scenarios still run on. First take the model out of `default_models` and `models`."

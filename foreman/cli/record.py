@@ -7,19 +7,24 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from foreman.cli import shell
+from foreman.cli.outputs import project_to_judge
 from foreman.cli.run import judge, judging_options
 from foreman.files.errors import Fault
-from foreman.files.values import count
+from foreman.files.values import Json, count
 from foreman.project.project import Project
 from foreman.report.explain import one_line
 from foreman.report.words import money
-from foreman.run.estimates import estimate
+from foreman.run.heirs import Heirs
 from foreman.run.planning import Plan, Planner
 from foreman.run.results import total_of
-from foreman.run.selection import Selection, select
+from foreman.run.selection import Job, Selection, select
 
 if TYPE_CHECKING:
-    from foreman.run.recorder import CallEnded
+    from foreman.run.recorder import CallEnded, Recording
+
+_SHARDED_DATASETS = (
+    "Datasets are not judged here, since this shard has only some of their rows. Join the shards, and run."
+)
 
 
 @shell.command
@@ -50,35 +55,77 @@ def record(
       foreman record --dry-run
       foreman record --jobs 8 --max-calls 100
     """
-    project, selection = Project.find(), Selection(**chosen)
-    selected = select(project, replace(selection, splits_rows=True))
-    plans = Planner(project, everything=everything, shard=selection.shard).plans(selected)
+    selection = Selection(**chosen)
     if dry_run:
-        show_plan(plans, max_calls, as_json)
+        show_plan(_plans(Project.find(), selection, everything)[1], max_calls, as_json)
         return 0
     from foreman.run import recorder
 
-    needed = sum(plan.calls for plan in plans)
-    with _progress(needed) as on_call:
-        recording = recorder.record(plans, project.store, at_once=jobs, max_calls=max_calls, on_call=on_call)
-    advice = " The rest keep their earlier recordings." if everything else " Run `foreman record` again for the rest."
-    cost = f", for {money(recording.cost_usd)}" if recording.cost_usd else ""
-    total = needed if recording.unfinished else recording.replies
-    made = f"Recorded {recording.replies:,} of {count(total, 'call')}{cost}."
-    shell.warn(made + (advice if recording.unfinished else "") if needed else "Nothing to record.")
-    if found := sum(not plan.gaps for plan in plans):
-        shell.warn(f"Made {count(found, 'cassette')} from earlier recordings. After a rename, run `foreman prune`.")
-    if selection.shard and any(job.scenario.dataset for job in selected):
-        shell.warn(
-            "Datasets are not judged here, since this shard has only some of their rows. Join the shards, and run."
+    with project_to_judge(junit, pages=not no_report) as project:
+        selected, plans = _plans(project, selection, everything)
+        heirs = [] if selection.is_whole else Heirs(project).of_plans(plans)
+        with _progress(sum(plan.calls for plan in plans)) as on_call:
+            recording = recorder.record(
+                plans, project.store, heirs=heirs, at_once=jobs, max_calls=max_calls, on_call=on_call
+            )
+        shell.warn(*_outcome_lines(recording, plans, heirs, everything))
+        if recording.interrupted:
+            raise KeyboardInterrupt
+        failures = _failures(recording, everything)
+        if selection.shard and (datasets := {job.key for job in selected if job.scenario.dataset}):
+            shell.warn(_SHARDED_DATASETS)
+            selection = replace(
+                selection, splits_rows=True, skipped=frozenset(datasets - failures.keys() - recording.unfinished)
+            )
+        code = judge(
+            project,
+            selection,
+            as_json=as_json,
+            junit=junit,
+            no_report=no_report,
+            failures=failures,
+            recording=_recording_json(recording),
         )
-        selection = replace(selection, skips_datasets=True)
-    if recording.interrupted:
-        raise KeyboardInterrupt
+    if recording.stopped or recording.failures:
+        shell.warn("", recording.stopped or f"Live calls failed for {count(len(recording.failures), 'result')}.")
+    return code if recording.ok else shell.EXIT_FAILED
+
+
+def _plans(project: Project, selection: Selection, everything: bool) -> tuple[list[Job], list[Plan]]:
+    selected = select(project, replace(selection, splits_rows=True))
+    return selected, Planner(project, everything=everything, shard=selection.shard).plans(selected)
+
+
+def _outcome_lines(
+    recording: "Recording", plans: Sequence[Plan], heirs: Sequence[Plan], everything: bool
+) -> Iterator[str]:
+    needed = sum(plan.calls for plan in plans)
+    cost = f", for {money(recording.cost_usd)}" if recording.cost_usd else ""
+    if not needed:
+        yield "Nothing to record."
+    elif recording.unfinished:
+        advice = "The rest keep their earlier recordings." if everything else "Run `foreman record` again for the rest."
+        yield f"Recorded {recording.replies:,} of {count(needed, 'call')}{cost}. {advice}"
+    else:
+        yield f"Recorded {recording.replies:,} of {count(recording.replies, 'call')}{cost}."
+    if found := sum(not plan.gaps for plan in plans):
+        yield f"Made {count(found, 'cassette')} from earlier recordings. After a rename, run `foreman prune`."
+    for plan in heirs:
+        yield f"Kept {count(len(plan.adopted), 'earlier call')} for {plan.job.scenario.id}, which asks the same."
+    for name in recording.set_aside:
+        yield f"Set a corrupt file aside as {name}. Remove it once you need none of its replies."
+
+
+def _failures(recording: "Recording", everything: bool) -> dict[tuple[str, str], Fault]:
+    """By job, why its result cannot be what its cassette says."""
     # What stopped the run is said once, at the end, and not again for each call that met it.
     stopping = dict.fromkeys(recording.fatal, Fault("provider", "The live call failed.", "It stopped the recording."))
-    failures = recording.failures | stopping
-    summary = {
+    unasked = Fault("missing", "The recording stopped before all of this was asked.")
+    return dict.fromkeys(recording.unfinished if everything else (), unasked) | recording.failures | stopping
+
+
+def _recording_json(recording: "Recording") -> Json:
+    return {
         "requests": recording.attempts,
         "recorded": recording.replies,
         "stopped": recording.stopped,
@@ -87,12 +134,6 @@ def record(
             for key, fault in recording.failures.items()
         ],
     }
-    code = judge(
-        project, selection, as_json=as_json, junit=junit, no_report=no_report, failures=failures, recording=summary
-    )
-    if recording.stopped or recording.failures:
-        shell.warn("", recording.stopped or f"Live calls failed for {count(len(recording.failures), 'result')}.")
-    return code if recording.ok else shell.EXIT_FAILED
 
 
 @contextlib.contextmanager
@@ -132,7 +173,7 @@ def _progress(total: int) -> Iterator[Callable[["CallEnded"], None]]:
 def show_plan(plans: Sequence[Plan], max_calls: int | None, as_json: bool) -> None:
     entries: list[dict[str, Any]] = []
     for plan in plans:
-        tokens, cost = estimate(plan.job.model, [gap.tokens for gap in plan.gaps for _ in range(gap.calls)])
+        tokens, cost = plan.estimate
         names = {"id": plan.job.scenario.id, "model": plan.job.model.name, "reason": plan.reason}
         entries.append(names | {"calls": plan.calls, "tokens": tokens, "cost_usd": cost})
     calls, cost = sum(plan.calls for plan in plans), total_of([0, *(entry["cost_usd"] for entry in entries)])

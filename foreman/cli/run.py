@@ -8,6 +8,7 @@ import click
 
 from foreman import engine
 from foreman.cli import shell
+from foreman.cli.outputs import project_to_judge
 from foreman.files.values import Json, count
 from foreman.files.writes import write_atomic
 from foreman.project.project import Project
@@ -54,7 +55,8 @@ def run(*, jobs: int | None, as_json: bool, junit: str | None, no_report: bool, 
     Example:
       foreman run 'foreman/safety-*' --model local
     """
-    return judge(Project.find(), Selection(**chosen), as_json=as_json, junit=junit, no_report=no_report, processes=jobs)
+    with project_to_judge(junit, pages=not no_report) as project:
+        return judge(project, Selection(**chosen), as_json=as_json, junit=junit, no_report=no_report, processes=jobs)
 
 
 def judge(
@@ -76,7 +78,7 @@ def judge(
         write_atomic(junit, junit_xml(result.results))
     if result.left_out:
         shell.warn(f"Left out: {count(result.left_out, 'scenario')} whose own `models` lists none of those asked for.")
-    if not result.results:
+    if not result.results and not selection.skipped:
         shell.warn("This shard is empty; the others hold the whole selection.")
     if as_json:
         shell.print_document(run_json(result.results, **more_json))

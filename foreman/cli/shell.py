@@ -1,6 +1,7 @@
 """What every command shares: options, printing, and turning errors into messages and exit codes."""
 
 import contextlib
+import errno
 import functools
 import json
 import os
@@ -38,7 +39,7 @@ def command(function: Callable[..., int | None]) -> click.Command:
                 raise
             code = _complain(error, as_json)
         finally:
-            if workers := sys.modules.get("foreman.targets.python.workers"):
+            if workers := sys.modules.get("foreman.processes.workers"):
                 workers.stop_workers()
         sys.exit(code)
 
@@ -49,6 +50,8 @@ def _complain(error: Exception, as_json: bool) -> int:
     problems = error.problems if isinstance(error, InvalidFileError) else ()
     if isinstance(error, ForemanError):
         message = str(error)
+    elif isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
+        message = "Foreman ran out of memory. Allow it more, or run less at once: --jobs 1, --shard, or `take`."
     elif isinstance(error, OSError):
         message = f"Cannot use {error.filename or 'a file'}: {error.strerror}."
     else:

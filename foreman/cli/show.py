@@ -39,7 +39,7 @@ def show(scenario_id: str, model: str | None, as_json: bool) -> None:
         {"name": file.name, "media_type": file.media_type, "bytes": len(file.content)} for file in request.files
     ]
     if not as_json:
-        shell.print_escaped(*_lines(request, attachments, job.model.provider, body))
+        shell.print_escaped(*_lines(request, attachments, job.models_called[0].provider, body))
         return
     *history, last = request.turns or [None]
     shell.print_json(

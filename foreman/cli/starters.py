@@ -7,7 +7,7 @@ from string import Template
 from types import UnionType
 from typing import Any, NamedTuple, Union, get_args, get_origin
 
-from foreman.contract.user_code import import_object, is_reference
+from foreman.contract.user_code import annotation_of, import_object, is_reference
 from foreman.files.document import Document, load
 from foreman.files.errors import ForemanError
 from foreman.files.values import Json
@@ -73,7 +73,7 @@ def from_function(reference: str, root: Path) -> Starter:
     if not is_reference(reference):
         raise ForemanError(f"--call takes package.module:function, not '{reference}'.")
     invoker = with_placeholder_keys(lambda: Invoker(UserFunction(reference, root)))
-    returns = _without_none(invoker.annotation("return"))
+    returns = _without_none(annotation_of(invoker.function, "return"))
     contract = Contract.from_model(returns if returns not in (None, Any) else dict)
     name = f"{getattr(returns, '__module__', '')}:{getattr(returns, '__qualname__', '')}"
     is_own_class = isinstance(returns, type) and returns.__module__ not in ("builtins", "typing") and is_reference(name)

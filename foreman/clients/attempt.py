@@ -4,14 +4,13 @@ import base64
 import json
 import os
 import ssl
-from datetime import UTC, datetime
 
 import httpx2
 
 from foreman.apis.bodies import decode_response
 from foreman.apis.messages import Request
 from foreman.apis.model import Model
-from foreman.cassettes.calls import Call, Exchange
+from foreman.cassettes.calls import Call, Exchange, timestamp
 from foreman.cassettes.extra_secrets import redact_exact, secrets_in
 from foreman.cassettes.fingerprints import file_digest, fingerprint, stored_settings
 from foreman.cassettes.secrets import Scrubber, header_secrets, private_values, public_url, url_credentials, url_names
@@ -119,8 +118,8 @@ class Attempt:
             else None,
             status=received.status,
         )
-        today, attachments = datetime.now(UTC).date().isoformat(), tuple(map(file_digest, request.files))
-        return Call(fingerprint(model, request), today, stored_settings(model), (exchange,), attachments)
+        attachments = tuple(map(file_digest, request.files))
+        return Call(fingerprint(model, request), timestamp(), stored_settings(model), (exchange,), attachments)
 
     def failure(self, error: httpx2.RequestError) -> ProviderError:
         model, words = self._model, self._message(str(error))

@@ -74,6 +74,14 @@ class NotRecordedError(Exception):
         return causes(self.stale, self.question.model, self.request)
 
 
+class DisputedError(NotRecordedError):
+    """Several lines answer this question differently, and none is the newest."""
+
+    def __init__(self, question: Question[T], lines: list[int]) -> None:
+        super().__init__(question)
+        self.lines = lines
+
+
 @dataclass
 class ModelRequest(Question[Response]):
     """A request that Foreman builds and sends."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from foreman.cassettes.calls import Call
 from foreman.cassettes.cassette import Cassette, Listing, Position, Slot, occurrence_after
-from foreman.clients.client import NotRecordedError, Question, T
+from foreman.clients.client import DisputedError, NotRecordedError, Question, T
 
 
 class ReplayingClient:
@@ -20,10 +20,14 @@ class ReplayingClient:
         return Slot(question.fingerprint, self.sample, occurrence)
 
     def answer(self, question: Question[T]) -> T:
-        slot, stale = self.slot_of(question), None
+        slot = self.slot_of(question)
+        stale: NotRecordedError | None = None
         for cassette in self.cassettes:
             listing = cassette.find(slot) or cassette.by_position.get(Position(self.case, self.sample, len(self.calls)))
             if listing is None:
+                continue
+            if listing.slot.fingerprint == slot.fingerprint and (disputed := cassette.dispute_over(listing)):
+                stale = stale or DisputedError(question, [each.line for each in disputed])
                 continue
             call = cassette.read(listing)
             try:

@@ -1,8 +1,10 @@
 """Importing the user's own code, and saying where in it something went wrong."""
 
+import contextlib
+import inspect
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from foreman.contract.project_modules import ModuleClashError, ProjectModules, is_library
 from foreman.files.errors import ForemanError, suggest
@@ -32,6 +34,16 @@ def import_object(reference: str, root: Path) -> Any:
             raise ForemanError(f"{module_name} has no '{name}'. {suggest(part, names)}")
         found = getattr(found, part)
     return found
+
+
+def annotation_of(function: Any, name: str) -> Any:
+    """One at a time, since another may name a type that is imported only for type checkers."""
+    target = inspect.unwrap(function)
+    written = getattr(target, "__annotations__", {}).get(name)
+    with contextlib.suppress(Exception):
+        holder = type("Holder", (), {"__annotations__": {name: written}})
+        return get_type_hints(holder, getattr(target, "__globals__", {}))[name] if written else None
+    return None
 
 
 def describe(error: BaseException) -> str:

@@ -106,6 +106,20 @@ def remove(path: str | Path, top: str | Path) -> None:
         os.unlink(path)
     except OSError as error:
         raise ForemanError(f"Cannot remove {path}: {error.strerror}.") from None
+    _remove_empty_folders(path, top)
+
+
+def move(path: str, to: str, top: str | Path) -> None:
+    """Like `remove`, it leaves no empty folder."""
+    try:
+        os.makedirs(os.path.dirname(to), exist_ok=True)
+        os.replace(path, to)
+    except OSError as error:
+        raise unwritable(to, error) from None
+    _remove_empty_folders(path, top)
+
+
+def _remove_empty_folders(path: str | Path, top: str | Path) -> None:
     with contextlib.suppress(OSError):
         for folder in Path(path).parents:
             if folder == Path(top):

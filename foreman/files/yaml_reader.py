@@ -55,10 +55,13 @@ def parse_yaml(text: str, name: str, problems: list[Problem], *, by_pyyaml: bool
     """The one document in `text`, and whether it is worth a search for misreadings.
 
     Faults that leave the rest readable are added to `problems`. A text that was written `by_pyyaml` is scanned as
-    PyYAML meant it.
+    PyYAML meant it, and its `!!binary` is left as base64.
     """
     try:
-        builder = _Builder(_Parser(text).get_event if by_pyyaml else _events(text), name, problems)
+        if by_pyyaml:
+            builder = _Builder(_Parser(text).get_event, name, problems, text_tags=("str", "binary"))
+        else:
+            builder = _Builder(_events(text), name, problems)
         return builder.document(), builder.suspect or (not by_pyyaml and bool(_NUMBER_SIGN.search(text)))
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, name) from None
@@ -70,8 +73,11 @@ def parse_yaml(text: str, name: str, problems: list[Problem], *, by_pyyaml: bool
 
 
 class _Builder:
-    def __init__(self, next_event: Callable[[], Any], name: str, problems: list[Problem]) -> None:
+    def __init__(
+        self, next_event: Callable[[], Any], name: str, problems: list[Problem], text_tags: tuple[str, ...] = ("str",)
+    ) -> None:
         self.next = next_event
+        self.text_tags = text_tags
         self.name = name
         self.problems = problems
         self.anchors: dict[str, Json] = {}
@@ -112,7 +118,7 @@ class _Builder:
 
     def scalar(self, event: Any) -> Json:
         text: str = event.value
-        if event.tag in ("!", _CORE + "str"):
+        if event.tag and event.tag.removeprefix(_CORE) in ("!", *self.text_tags):
             return text
         if text in _WORDS:
             self.suspect |= not text
@@ -186,7 +192,7 @@ class _Builder:
 
     def check_tag(self, event: Any, value: Json) -> None:
         tag = event.tag.removeprefix(_CORE)
-        if tag != "!" and not has_type(value, ["string" if tag == "str" else _TAG_TYPES.get(tag, "")]):
+        if tag != "!" and not has_type(value, ["string" if tag in self.text_tags else _TAG_TYPES.get(tag, "")]):
             shown = event.tag.replace(_CORE, "!!")
             raise self.error(event, f"the tag {shown} is not supported here. Remove it, or quote the text.")
 

@@ -74,3 +74,11 @@ class Classes(Metric):
 
     def covers(self, required: Json) -> Iterable[Failure]:
         return (Failure(field, "equals") for field in required or ())
+
+    def counts_against(self, threshold: Threshold, row: RowResult, observed: Any) -> bool:
+        match threshold.at:
+            case (_, field, *_) if field in observed or threshold.bound <= 0:
+                return False
+            case (_, field, "labels", label, score):
+                return score != "precision" and word(row.expected[field]) == label
+        return True

@@ -12,6 +12,13 @@ from foreman.scorers.verdicts import Status, Verdict
 SHARE = {"type": "number", "minimum": 0, "maximum": 1}
 
 
+class RowStep(NamedTuple):
+    name: str
+    status: Status  # in the first sample, as is its answer
+    answer: str
+    gate: str | None  # a release, if any sample had one
+
+
 class RowResult(NamedTuple):
     """A row's summary, which is all that a worker sends back."""
 
@@ -24,6 +31,9 @@ class RowResult(NamedTuple):
     answer: str = "null"  # as JSON text, which takes a fifth of the memory
     gate: str | None = None
     wrong_release: bool = False
+    is_copy: bool = False  # of an earlier row, so that it is no further evidence
+    passed: int | None = None  # of its samples, if there are several
+    steps: tuple[RowStep, ...] = ()
 
 
 class Threshold(NamedTuple):
@@ -56,3 +66,7 @@ class Metric:
     def covers(self, required: Json) -> Iterable[Failure]:
         """The failures of a row that its thresholds count."""
         return ()
+
+    def counts_against(self, threshold: Threshold, row: RowResult, observed: Any) -> bool:
+        """Whether this row, which is off-contract, lowers the figure that one of its thresholds is about."""
+        return False

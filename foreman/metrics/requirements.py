@@ -1,24 +1,25 @@
 """`require`: reading it, and holding the metrics against it."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from foreman.files.document import SourceLocation
 from foreman.files.file_schema import closed
 from foreman.files.values import Json, lookup
-from foreman.metrics.metric import Metric, Threshold
+from foreman.metrics.metric import Metric, RowResult, Threshold
 from foreman.metrics.registry import METRICS
 from foreman.metrics.releases import WRONG_RELEASES
 from foreman.project.known_failures import Failure
 from foreman.scorers.scorer import Labels, qualified
 
+OFF_CONTRACT_ROWS = "off_contract"
 SLACK = 1e-9  # so that 17 of 20 reaches 0.85
 
 
 class Requirement(NamedTuple):
     name: str
     bound: float
-    value: float
+    value: float | None  # None if it could not be measured
     ok: bool
 
 
@@ -53,7 +54,25 @@ def _possible_failures(labels: Labels) -> set[Failure]:
 def requirements_of(thresholds: Sequence[Threshold], measured: Mapping[str, Json]) -> tuple[Requirement, ...]:
     def requirement(threshold: Threshold) -> Requirement:
         (value,) = lookup(measured, threshold.at)
+        if value is None:
+            return Requirement(threshold.name, threshold.bound, None, False)
         ok = value <= threshold.bound if threshold.is_maximum else value >= threshold.bound - SLACK
         return Requirement(threshold.name, threshold.bound, value, ok)
 
     return tuple(map(requirement, thresholds))
+
+
+def uncounted_off_contract(
+    metrics: Sequence[Metric],
+    thresholds: Sequence[Threshold],
+    rows: Sequence[RowResult],
+    observed: Mapping[str, Sequence[Any]],
+) -> list[Requirement]:
+    """Precision can be perfect with nearly no usable answer. So a row that no threshold counts must have one."""
+    own = [(metric, each) for metric in metrics for each in thresholds if each.at[0] == metric.key]
+    number = sum(
+        not any(metric.counts_against(each, row, observed[metric.key][index]) for metric, each in own)
+        for index, row in enumerate(rows)
+        if row.status == "off-contract"
+    )
+    return [Requirement(OFF_CONTRACT_ROWS, 0, number, False)] if number else []

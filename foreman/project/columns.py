@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from foreman.checks.path_types import CheckError, PathType
 from foreman.files.document import NOWHERE
+from foreman.files.file_schema import TEXT, closed
 from foreman.files.values import CONTAINERS, Json, Steps, brief, members
 from foreman.project.cells import LEFT_OUT, Column, Role
 from foreman.project.directives import key_like
@@ -12,6 +13,15 @@ from foreman.schemas.schema import Schema
 
 def type_of(schema: Json) -> PathType:
     return PathType.of(Schema(schema, NOWHERE).shape)
+
+
+def or_column(schema: Json) -> Json:
+    """For a file's schema: this, or `{column: …}`."""
+    return {
+        "if": {"type": "object", "required": ["column"]},
+        "then": closed({"column": TEXT}, "column"),
+        "else": schema,
+    }
 
 
 def is_column(value: Json) -> bool:

@@ -129,6 +129,17 @@ def find_settings(start: str | Path = ".") -> Settings:
     return Settings(Path(root), name, contracts, scenarios, cassettes, reports, defaults, models, prompt_format)
 
 
+def bare_settings(root: str) -> Settings:
+    """For a project whose settings cannot be read: enough to find the reports that it last wrote."""
+    path = settings_files(root)[0]
+    named = re.search(rb"""(?m)^\s*reports\s*=\s*["']([^"'\0]+)""", Path(path).read_bytes())
+    folders = {key: Path(root, key) for key in FOLDERS}
+    if named:
+        folders["reports"] = Path(os.path.realpath(os.path.join(root, os.fsdecode(named[1]))))
+    contracts, scenarios, cassettes, reports = folders.values()
+    return Settings(Path(root), os.path.basename(path), contracts, scenarios, cassettes, reports, (), {})
+
+
 def _model(name: str, keys: dict[str, Json], prompt_format: int) -> Model:
     whole: dict[str, Json] = {key: int(keys[key]) for key in ("max_output_tokens", "retries") if key in keys}
     default: dict[str, Json] = {"api": next(iter(_apis(keys["provider"])), None)}

@@ -7,6 +7,7 @@ import pytest
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.values import printable
 from foreman.project.project import Project
+from foreman.report.withdrawing import withdraw_reports
 from foreman.report.words import tally
 from foreman.run.selection import Selection, load_jobs
 
@@ -32,6 +33,8 @@ class Reporter:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         from foreman import engine
 
+        if not self.ran and session.exitstatus != pytest.ExitCode.OK:
+            self.withdraw(str(self.config.invocation_params.dir))
         for root, ran in self.ran.items():
             try:
                 project = Project.find(root)
@@ -43,6 +46,13 @@ class Reporter:
             except ForemanError as error:
                 self.lines.append(f"the pages were not written. {error}")
                 session.exitstatus = pytest.ExitCode.USAGE_ERROR
+                self.withdraw(root)
+
+    def withdraw(self, start: str) -> None:
+        try:
+            withdraw_reports(start)
+        except (ForemanError, OSError) as error:
+            self.lines.append(f"the pages are of an earlier run, and could not be withdrawn. {error}")
 
     def selection(self, project: Project, ran: dict[tuple[str, str], Fault | None]) -> Selection:
         asked = Selection(models=tuple(self.config.getoption("foreman_model")))

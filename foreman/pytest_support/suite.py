@@ -4,6 +4,7 @@ import os
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
@@ -14,6 +15,10 @@ from foreman.project.project import Project
 from foreman.run.job_runs import JobRun
 from foreman.run.replay import replay
 from foreman.run.selection import Job, Selection, load_jobs
+
+if TYPE_CHECKING:
+    from foreman.run.heirs import Heirs
+    from foreman.run.planning import Planner
 
 
 class Suite:
@@ -138,16 +143,26 @@ class Suite:
             self.config.addinivalue_line("markers", f"{tag}: a tag of Foreman scenarios")
 
     def replay(self, job: Job, session: pytest.Session) -> tuple[JobRun, Fault | None]:
-        """The job's job_run, after recording it if that was asked for; and why its live call failed, if it did."""
-        failure = self._record(job, session) if self.config.getoption("foreman_record") else None
+        """The job's result, and why its live call failed, if it did."""
+        failure = self.record_if_asked(job, session)
         return replay(job, self.project.store, failure), failure
 
-    def _record(self, job: Job, session: pytest.Session) -> Fault | None:
+    @cached_property
+    def _planning(self) -> "tuple[Planner, Heirs]":
+        from foreman.run.heirs import Heirs
         from foreman.run.planning import Planner
+
+        return Planner(self.project), Heirs(self.project)
+
+    def record_if_asked(self, job: Job, session: pytest.Session) -> Fault | None:
+        if not self.config.getoption("foreman_record"):
+            return None
         from foreman.run.recorder import record
 
+        planner, heirs = self._planning
         try:
-            recording = record(Planner(self.project).plans([job]), self.project.store)
+            plans = planner.plans([job])
+            recording = record(plans, self.project.store, heirs=heirs.of_plans(plans))
         except ForemanError as error:
             stopped = str(error)
         else:

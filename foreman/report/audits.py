@@ -9,6 +9,7 @@ from foreman.analysis.audit import Audit, Finding
 from foreman.files.values import Json, count, inline
 from foreman.report.documents import FORMAT
 from foreman.report.explain import one_line
+from foreman.scorers.python.scorer import PythonChecks
 from foreman.scorers.scorer import of_kind
 from foreman.scorers.simulate import Simulate
 
@@ -80,6 +81,8 @@ def _scenario_lines(audit: Audit) -> Iterator[tuple[str, str]]:
     cases = [case for each in of_kind(step.scorers, Simulate) for case in each.cases]
     if cases:
         yield "judged", f"by {count(len(cases), 'simulated case')}"
+    if own := [check.name for each in of_kind(step.scorers, PythonChecks) for check in each.checks]:
+        yield "unread", f"the checks in Python, which may accept less: {', '.join(own)}"
     if coverage.fields or not cases:
         yield "accepts", f"{coverage.accepted:,} of {count(coverage.space.size, 'combination')}"
     if coverage.free:

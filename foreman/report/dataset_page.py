@@ -9,6 +9,7 @@ from foreman.metrics.metric import RowResult
 from foreman.report import words
 from foreman.report.explain import confusions, failing_rows, needs_recording
 from foreman.report.folder import page_path
+from foreman.report.judges import Judge
 from foreman.report.rendering import render
 from foreman.report.rows_csv import input_words
 from foreman.report.transcript import part_kind, transcript
@@ -83,11 +84,13 @@ def _spread(heights: Sequence[float]) -> Iterator[float]:
         yield placed
 
 
-def dataset_page(job_run: JobRun, family: Sequence[JobRun]) -> bytes:
+def dataset_page(job_run: JobRun, family: Sequence[JobRun], judges: Sequence[Judge]) -> bytes:
     result, dataset = job_run.result, job_run.result.dataset
     fields = dataset.metrics["fields"] if dataset and dataset.metrics else {}
-    judged = [each.result for each in family if each.result.dataset and each.result.dataset.metrics]
     scenario = job_run.job.scenario
+    on_models = [each.result for each in family if each.job.scenario is scenario]
+    judged = [each for each in on_models if each.dataset and each.dataset.metrics]
+    variants = [each for each in family if each.job.model is job_run.job.model]
     indexes = {row.id: index for index, row in enumerate(dataset.rows if dataset else ())}
     failing = failing_rows(dataset) if dataset else []
     return render(
@@ -105,7 +108,12 @@ def dataset_page(job_run: JobRun, family: Sequence[JobRun]) -> bytes:
         confusions=confusions(dataset) if dataset else [],
         failing=failing[:_FAILING_ROWS],
         failing_total=len(failing),
-        other_models=[each.result for each in family if each is not job_run],
+        other_models=[each for each in on_models if each is not result],
+        variants=[(each, compare_rows(variants[0].result, each.result)) for each in variants]
+        if len(variants) > 1 or scenario.variant
+        else [],
+        judges=judges,
+        copies=sum(row.is_copy for row in dataset.rows) if dataset else 0,
         compared=[(each, None if each is result else compare_rows(result, each)) for each in judged]
         if len(judged) > 1
         else [],

@@ -72,7 +72,12 @@ def _sample_json(sample: Sample) -> Json:
 
 def _row_json(row: RowResult) -> Json:
     own = {"id": row.id, "line": row.line, "status": row.status, "reason": row.reason, "gate": row.gate}
-    return own | {"expected": row.expected, "answer": json.loads(row.answer)}
+    found: Json = own | {"expected": row.expected, "answer": json.loads(row.answer)}
+    if row.passed is not None:
+        found["passed"] = row.passed
+    if row.steps:
+        found["steps"] = [step._asdict() | {"answer": json.loads(step.answer)} for step in row.steps]
+    return found
 
 
 def run_json(results: Sequence[Result], **more: Json) -> Iterator[str]:

@@ -18,7 +18,7 @@ from foreman.report.rows_csv import CSV_OPENING
 _HEAD_BYTES = 4096
 _EARLIER = (
     b'<body class="earlier"><p class="note known"><b>This page is from an earlier run.</b> '
-    b"The latest run left it out, so what it says may be outdated.</p>"
+    b"The latest run left it out or did not finish, so what it says may be outdated.</p>"
 )
 
 
@@ -68,6 +68,14 @@ class ReportFolder:
         except ForemanError:
             return False
         return True
+
+    def remove_exports(self) -> None:
+        """Unlike a page, these have no room for a note that they are of an earlier run."""
+        for path in self._others((), (".csv", "results.json")):
+            remove(path, self.settings.reports)
+
+    def has(self, name: str) -> bool:
+        return _is_ours(_start_of(os.path.join(self.settings.reports, name), _HEAD_BYTES), name)
 
     def mark_all_but(self, current: Collection[str]) -> None:
         """After a partial run, so that no page passes for a result of today's files."""

@@ -33,5 +33,20 @@ def junit_xml(results: Sequence[Result]) -> bytes:
             )
             detail.text = "\n".join([explain(result), *(line for cause in result.stale for line in cause_lines(cause))])
     suite.append(properties)
+    return _document(root)
+
+
+def unfinished_xml() -> bytes:
+    """What stands in the file until the run has its results."""
+    totals = {"name": "foreman", "tests": "1", "failures": "0", "errors": "1"}
+    root = ElementTree.Element("testsuites", totals)
+    suite = ElementTree.SubElement(root, "testsuite", totals | {"skipped": "0"})
+    case = ElementTree.SubElement(suite, "testcase", classname="foreman", name="run")
+    message = "The run did not finish, so no result is known. Its output says why."
+    ElementTree.SubElement(case, "error", type="unfinished", message=message)
+    return _document(root)
+
+
+def _document(root: ElementTree.Element) -> bytes:
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from foreman.project.project import Project
 from foreman.report.dataset_page import dataset_page
 from foreman.report.documents import run_json
 from foreman.report.folder import ReportFolder, page_path
 from foreman.report.index_page import index_page
+from foreman.report.judges import judges_of
 from foreman.report.rows_csv import rows_csv
 from foreman.report.scenario_page import scenario_page
 from foreman.run.job_runs import JobRun
@@ -13,12 +15,14 @@ from foreman.run.results import Result
 from foreman.run.selection import Selection
 
 
-def write_pages(folder: ReportFolder, family: Sequence[JobRun]) -> None:
+def write_pages(folder: ReportFolder, family: Sequence[JobRun], project: Project) -> None:
     """The pages of one scenario file."""
     for job_run in family:
         result, dataset = job_run.result, job_run.job.scenario.dataset
         draw = dataset_page if dataset else scenario_page
-        folder.write(page_path(result.id, result.model), draw(job_run, family))
+        folder.write(
+            page_path(result.id, result.model), draw(job_run, family, judges_of(job_run.job.scenario, project))
+        )
         if result.dataset:
             folder.write(page_path(result.id, result.model, ".csv"), rows_csv(job_run.job.scenario, result.dataset))
 

@@ -2,13 +2,16 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterator
 
 from foreman.cases.case import Case
+from foreman.cases.chains import hand_overs
 from foreman.cases.scenario import Scenario
 from foreman.files.values import Json, compact, printable, word
 from foreman.metrics.classes import Classes
+from foreman.metrics.metric import RowResult
 from foreman.run.results import DatasetResult
 
 CSV_OPENING = "\ufeffid,line,status,reason,gate,wrong release,"  # the mark makes Excel read it as UTF-8
@@ -33,14 +36,27 @@ def rows_csv(scenario: Scenario, judged: DatasetResult) -> Iterator[bytes]:
     for index, (row, answered) in enumerate(zip(judged.rows, judged.observed["fields"], strict=True)):
         own = (row.id, row.line, row.status, row.reason, row.gate, row.wrong_release)
         compared = (*map(row.expected.get, labels), *map(answered.get, classified))
-        writer.writerow(map(_cell, (*own, *compared, input_words(scenario.case(index)), row.answer, row.detail)))
+        writer.writerow(map(_cell, (*own, *compared, input_words(scenario.case(index)), _answer_text(row), row.detail)))
         yield buffer.getvalue().encode(errors="backslashreplace")
         buffer.seek(0)
         buffer.truncate()
 
 
+def _answer_text(row: RowResult) -> str:
+    return compact({step.name: json.loads(step.answer) for step in row.steps}) if row.steps else row.answer
+
+
 def input_words(case: Case) -> str:
+    """What the row says and attaches, step by step."""
+    said = []
+    for step in case.steps:
+        if step.input is not None and not any(hand_overs(step.input)):
+            said.append(_record_words(step.input))
+        said += [f"[{file.name}]" for file in step.attachments]
+    return "\n".join(said)
+
+
+def _record_words(record: Json) -> str:
     """An input that is one text, or a mapping of one, is shown as that text."""
-    record = case.steps[0].input
     only = next(iter(record.values())) if isinstance(record, dict) and len(record) == 1 else record
     return only if isinstance(only, str) else compact(record)

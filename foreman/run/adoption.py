@@ -1,38 +1,94 @@
 """Calls that were recorded under another name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
+from foreman.apis.model import APP, Model
+from foreman.cases.loading import load_family
+from foreman.cases.scenario import Scenario
 from foreman.cassettes.calls import Call
 from foreman.cassettes.cassette import Cassette, Listing, Slot
-from foreman.files.folders import fold
+from foreman.cassettes.store import file_name
+from foreman.files.errors import InvalidFileError
+from foreman.files.folders import Entry, fold
 from foreman.project.project import Project
+from foreman.run.pruning import replayed_calls
 from foreman.run.selection import Job
 
 
-class Donors(Cassette):
-    """The cassettes whose scenario is gone, and may only have been renamed. They are read at the first search."""
+class _Spare(NamedTuple):
+    cassette: Cassette
+    slots: set[Slot]
 
-    def __init__(self, project: Project) -> None:
-        super().__init__((), self._read)
-        self.project = project
 
-    def spare(self, jobs: Sequence[Job]) -> None:
-        self.jobs = jobs
+class SpareCalls:
+    """The calls on one model that their own scenario does not replay. It is gone, or another has taken its name."""
+
+    def __init__(self, project: Project, model: Model) -> None:
+        self._project, self._model = Project(project.settings), model  # so that no other file's warning is shown
+        self._spare: dict[str, _Spare] = {}
 
     @cached_property
-    def _found(self) -> dict[Slot, tuple[Cassette, Listing]]:
-        current = {fold(job.scenario.id) for job in self.jobs} | self.project.scenario_ids
-        loaded = {fold(job.scenario.family) for job in self.jobs}
-        cassettes = (
-            self.project.store.open_if_sound(path)
-            for scenario_id, _, path in self.project.store.files()
-            if fold(scenario_id) not in current and fold(scenario_id.rpartition("[")[0]) not in current - loaded
-        )
-        return {listing.slot: (cassette, listing) for cassette in cassettes for listing in cassette.listings}
+    def _entries(self) -> dict[str, Entry]:
+        return {fold(entry.id): entry for entry in self._project.scenario_files}
+
+    def _entry(self, scenario_id: str) -> Entry | None:
+        return self._entries.get(fold(scenario_id)) or self._entries.get(fold(scenario_id.rpartition("[")[0]))
+
+    @cached_property
+    def _holders(self) -> dict[Slot, list[tuple[str, str]]]:
+        """The files that have each slot, with their scenarios' ids. They are read at the first search."""
+        store, own_model = self._project.store, fold(file_name(self._model.name))
+        holders: dict[Slot, list[tuple[str, str]]] = {}
+        for scenario_id, model, path in store.files():
+            if fold(model) == own_model or not self._entry(scenario_id):
+                for slot in {listing.slot for listing in store.open_if_sound(path).listings}:
+                    holders.setdefault(slot, []).append((path, scenario_id))
+        return holders
+
+    def search(self, slot: Slot, asker: str) -> Iterator[tuple[str, Cassette]]:
+        """The files, other than the one at `asker`, that can spare this call."""
+        for path, scenario_id in self._holders.get(slot, ()):
+            if path != asker:
+                if path not in self._spare:
+                    self._spare[path] = self._read(path, scenario_id)
+                if slot in self._spare[path].slots:
+                    yield path, self._spare[path].cassette
+
+    def _read(self, path: str, scenario_id: str) -> _Spare:
+        cassette = self._project.store.open_if_sound(path)
+        try:
+            owner = self._scenario(scenario_id)
+            needed = list(replayed_calls(Job(owner, self._model), cassette)) if owner and self._is_asked(owner) else []
+        except InvalidFileError:  # so it is not known to be spare
+            return _Spare(cassette, set())
+        return _Spare(cassette, {each.slot for each in cassette.listings} - {each.slot for each in needed})
+
+    def _is_asked(self, scenario: Scenario) -> bool:
+        """Whether this model could answer it. Foreman sends no request of its own to an application."""
+        steps = [step for step in scenario.steps if step.model is None]
+        return self._model is not APP or not any(step.target.sends_requests for step in steps)
+
+    def _scenario(self, scenario_id: str) -> Scenario | None:
+        family = load_family(self._project, entry) if (entry := self._entry(scenario_id)) else []
+        return next((each for each in family if fold(each.id) == fold(scenario_id)), None)
+
+
+class Donors(Cassette):
+    """The spare calls, as a cassette for the job whose own is at `path`."""
+
+    def __init__(self, spare: SpareCalls, path: str) -> None:
+        super().__init__((), self._read)
+        self._spare, self._path = spare, path
+        self.lent: dict[Listing, tuple[str, Cassette]] = {}
 
     def find(self, slot: Slot) -> Listing | None:
-        return self._found[slot][1] if slot in self._found else None
+        for path, cassette in self._spare.search(slot, self._path):
+            if (listing := cassette.find(slot)) and not cassette.dispute_over(listing):
+                self.lent[listing] = path, cassette
+                return listing
+        return None
 
     def _read(self, listing: Listing) -> Call:
-        return self._found[listing.slot][0].read(listing)
+        return self.lent[listing][1].read(listing)

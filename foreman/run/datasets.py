@@ -8,7 +8,7 @@ from foreman.cassettes.cassette import Cassette
 from foreman.files.errors import Fault
 from foreman.files.values import count
 from foreman.metrics.releases import WRONG_RELEASES
-from foreman.metrics.requirements import SLACK, Requirement, requirements_of
+from foreman.metrics.requirements import OFF_CONTRACT_ROWS, SLACK, Requirement, requirements_of, uncounted_off_contract
 from foreman.project.known_failures import Failure
 from foreman.run.job_runs import Conclusion, JobRun, result_for, with_known_failure
 from foreman.run.judging import JudgedCase, judge_case
@@ -34,7 +34,10 @@ def judge_dataset(job: Job, cassette: Cassette, name: str | None, failure: Fault
     measured: dict[str, Any] = {}
     for metric in dataset.metrics:
         measured |= metric.measure(rows, judged.observed[metric.key])
-    requirements = requirements_of(dataset.thresholds, measured)
+    requirements = (
+        *requirements_of(dataset.thresholds, measured),
+        *uncounted_off_contract(dataset.metrics, dataset.thresholds, rows, judged.observed),
+    )
     found = DatasetResult(dataset.file, rows, measured, requirements, judged.observed)
     conclusion = _conclusion(job, requirements, passed, len(rows))
     shown = judge_case(job, job.scenario.case(0), cassette)  # in full, on the page
@@ -46,16 +49,24 @@ def judge_dataset(job: Job, cassette: Cassette, name: str | None, failure: Fault
 def _conclusion(job: Job, requirements: Sequence[Requirement], passed: int, total: int) -> Conclusion:
     tally, unmet = f"{passed:,} of {count(total, 'row')} passed.", [each for each in requirements if not each.ok]
     if unmet and unmet[0].name == WRONG_RELEASES:  # which no `known_failure` excuses
-        released = count(int(unmet[0].value), "row")
+        released = count(int(unmet[0].value or 0), "row")
         found = f"The Gate released {released} that must be held, and {int(unmet[0].bound)} may be."
         return Conclusion("fail", None, f"{found} {tally}")
     failures = {Failure(each.name) for each in unmet}
     if unmet:
-        misses = [f"{each.name} is {each.value:.4g}, and must be at least {each.bound:g}." for each in unmet[:5]]
-        conclusion = Conclusion("fail", None, " ".join([tally, *misses]))
+        conclusion = Conclusion("fail", None, " ".join([tally, *map(miss_words, unmet[:5])]))
     elif passed:
         conclusion = Conclusion("pass", None, f"{tally} Every requirement is met.")
     else:
         conclusion = Conclusion("fail", None, f"{tally} Whatever is required, some must.")
         failures = {Failure("pass_rate")}
     return with_known_failure(job, conclusion, failures, passed)
+
+
+def miss_words(unmet: Requirement) -> str:
+    if unmet.value is None:
+        return f"{unmet.name} must be at least {unmet.bound:g}, but some row has no value."
+    if unmet.name == OFF_CONTRACT_ROWS:
+        found = f"{count(int(unmet.value), 'row')} had no usable answer, and nothing in `require` counts that"
+        return f"{found}. To allow some, require a `pass_rate` above 0."
+    return f"{unmet.name} is {unmet.value:.4g}, and must be at least {unmet.bound:g}."

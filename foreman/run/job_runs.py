@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from foreman.apis.messages import Request
-from foreman.clients.client import NotRecordedError
+from foreman.clients.client import DisputedError, NotRecordedError
 from foreman.files.errors import Fault
 from foreman.project.known_failures import Failure, as_declared
 from foreman.run.judging import Verdicts
@@ -37,7 +37,7 @@ def result_for(
 ) -> Result:
     scenario, model = job
     status, reason, summary = conclusion
-    if meter and meter.past_cap and model.api == "chat" and not model.max_tokens_key:
+    if meter and meter.past_cap and not scenario.judges and model.api == "chat" and not model.max_tokens_key:
         setting = f'max_tokens_key = "max_tokens" in [models.{model.name}]'
         summary += f" A reply passed `max_output_tokens`: this server may need {setting}."
     sizes: dict[str, Any] = {"passed": 0, "total": scenario.samples, "min_pass": scenario.min_pass, "fingerprint": None}
@@ -62,6 +62,9 @@ def result_for(
 
 
 def unrecorded(error: NotRecordedError) -> Fault:
+    if isinstance(error, DisputedError):
+        found = f"The cassette's lines {' and '.join(map(str, error.lines))} give different replies, with one date."
+        return Fault("corrupt", found, "Remove all but one, or record again.")
     if error.stale is None:
         return Fault("missing", "Nothing has been recorded for this scenario and model.")
     parts = list(dict.fromkeys(cause.part for cause in error.causes))

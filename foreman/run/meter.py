@@ -22,13 +22,13 @@ class Meter:
         self.tokens: list[int | None] = []  # one for each reply, as in `costs`
         self.costs: list[float | None] = []
         self.seconds, self.calls = 0.0, 0
-        self.date = ""  # of the latest recording
+        self.date = ""  # the day of the latest recording
         self.past_cap = False  # a reply passed `max_output_tokens`
 
     def add(self, samples: Iterable[Verdicts]) -> None:
         for call in (call for sample in samples for verdict in sample for call in verdict.trace.calls):
             self.calls += 1
-            self.date = max(self.date, call.date)
+            self.date = max(self.date, call.date[:10])
             cap = call.settings.get("max_output_tokens")
             for exchange in call.exchanges:
                 self.seconds += exchange.latency_s

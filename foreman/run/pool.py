@@ -1,10 +1,11 @@
 """Spreading pure work over the machine's cores."""
 
+import contextlib
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from foreman.files.errors import ForemanError
@@ -34,10 +35,23 @@ def parallel_map(function: Callable[[T], R], items: Sequence[T], processes: int)
     own = len(items) // processes
     try:
         with ProcessPoolExecutor(processes - 1, context, _start_helper, (function,)) as pool:
-            others = pool.map(_call_in_helper, items[own:], chunksize=max(1, own // _CHUNKS_PER_HELPER))
+            with _interrupt_held_back():  # one that lands in the middle of a fork leaves the pool half made
+                others = pool.map(_call_in_helper, items[own:], chunksize=max(1, own // _CHUNKS_PER_HELPER))
             return [*map(function, items[:own]), *others]
     except BrokenExecutor:
         raise ForemanError("A worker process died, perhaps for want of memory. Try a smaller --shard.") from None
+
+
+@contextlib.contextmanager
+def _interrupt_held_back() -> Iterator[None]:
+    if not CAN_FORK:
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _call_in_helper(item: object) -> Any:
@@ -47,6 +61,8 @@ def _call_in_helper(item: object) -> Any:
 def _start_helper(function: object) -> None:
     _helpers_function.append(function)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent alone reports an interruption
+    if CAN_FORK:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

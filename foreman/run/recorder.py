@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,17 +12,17 @@ from typing import NamedTuple
 from foreman.apis.model import Model
 from foreman.cassettes.calls import Take
 from foreman.cassettes.cassette import Cassette, stored_calls
-from foreman.cassettes.store import Store, partial_path
+from foreman.cassettes.store import Store
 from foreman.clients.endpoints import ENDPOINTS
 from foreman.clients.failures import FunctionError, ProviderError
 from foreman.clients.live import LiveClient
-from foreman.clients.recording import RecordingClient
+from foreman.clients.recording import RecordingClient, SharedCalls
 from foreman.clients.replaying import ReplayingClient
 from foreman.clients.sdks import require_sdk
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.writes import check_writable
 from foreman.run.planning import Part, Plan
-from foreman.run.pruning import tidy_lines
+from foreman.run.saving import PlanWriter, hand_down
 from foreman.run.steps import run_steps
 
 _GRACE_S = 2.0
@@ -34,10 +34,11 @@ class Recording:
 
     attempts: int = 0
     replies: int = 0
-    unfinished: int = 0  # samples and rows
     cost_usd: float = 0  # of the calls whose price is known
     failures: dict[tuple[str, str], Fault] = field(default_factory=dict)  # by scenario id and model
     fatal: set[tuple[str, str]] = field(default_factory=set)  # those of the failures that no other call could escape
+    unfinished: set[tuple[str, str]] = field(default_factory=set)  # the jobs that still lack a call
+    set_aside: list[str] = field(default_factory=list)  # the new names of corrupt files
     stopped: str | None = None  # why it ended early
     interrupted: bool = False
 
@@ -65,13 +66,15 @@ def check_ready(model: Model) -> None:
 
 def _called_by_foreman(plans: Sequence[Plan]) -> Iterator[Model]:
     for scenario, model in (plan.job for plan in plans if plan.calls):
-        yield from (each for step in scenario.steps if step.target.sends_requests for each in step.target.models(model))
+        for step in (step for step in scenario.steps if step.target.sends_requests):
+            yield from step.target.models(step.model or model)
 
 
 def record(
     plans: Sequence[Plan],
     store: Store,
     *,
+    heirs: Sequence[Plan] = (),
     at_once: int = 4,
     max_calls: int | None = None,
     on_call: Callable[[CallEnded], None] = lambda _: None,
@@ -81,6 +84,7 @@ def record(
         check_ready(model)
     if plans:
         check_writable(store.folder)
+    hand_down(heirs, store)
     return _Recorder(plans, store, max_calls, on_call).run(at_once)
 
 
@@ -88,18 +92,21 @@ class _Recorder:
     def __init__(
         self, plans: Sequence[Plan], store: Store, max_calls: int | None, on_call: Callable[[CallEnded], None]
     ) -> None:
-        self.plans, self.store, self.max_calls, self.on_call = plans, store, max_calls, on_call
+        self.max_calls, self.on_call = max_calls, on_call
         self.queue = deque((plan, gap) for plan in plans for gap in plan.gaps)
-        self.takes = {plan: dict[int, Take]() for plan in plans}  # of a scenario, by sample
-        self.gaps_left = {plan: len(plan.gaps) for plan in plans}
-        self.recording = Recording(unfinished=len(self.queue))
+        self.writers = {plan: PlanWriter(plan, store) for plan in plans}
+        self.shared = {plan: SharedCalls() for plan in plans}
+        self.unfinished = Counter(plan.job.key for plan, _ in self.queue)
+        self.recording = Recording()
         self.lock = threading.RLock()
         self.stopping = threading.Event()
         self.left = threading.Semaphore(0)  # released by each worker as it ends
 
     def run(self, at_once: int) -> Recording:
-        for plan in self.plans:
-            self.prepare(plan)
+        for writer in self.writers.values():
+            writer.adopt()
+        for writer in self.writers.values():
+            writer.begin()
         working, deadline = min(at_once, len(self.queue)), float("inf")
         for _ in range(working):
             # Daemons, so that a call which hangs cannot keep the process alive after Ctrl-C.
@@ -115,13 +122,9 @@ class _Recorder:
                 self.stop("Interrupted.")
         with contextlib.suppress(KeyboardInterrupt), self.lock:  # let a write that has begun finish
             pass
+        self.recording.unfinished = {key for key, gaps in self.unfinished.items() if gaps}
+        self.recording.set_aside = [name for writer in self.writers.values() for name in writer.set_aside]
         return self.recording
-
-    def prepare(self, plan: Plan) -> None:
-        for part in plan.whole:
-            self.store_whole(plan, part, part.kept)
-        if not plan.gaps:
-            self.finish(plan)
 
     def stop(self, reason: str) -> None:
         self.recording.stopped = self.recording.stopped or reason
@@ -153,7 +156,10 @@ class _Recorder:
     def fill(self, plan: Plan, gap: Part) -> None:
         sources = [Cassette.of(stored_calls(gap.case, gap.sample, gap.kept)), *plan.reusable]
         live = LiveClient(before_attempt=self.before_attempt, sleep=self.stopping.wait)
-        client = RecordingClient(ReplayingClient(sources, gap.case, gap.sample), live, partial(self.keep, plan, gap))
+        shared = SharedCalls() if len(plan.job.models_called) == 1 else self.shared[plan]  # one call is planned once
+        client = RecordingClient(
+            ReplayingClient(sources, gap.case, gap.sample), live, shared, partial(self.keep, plan, gap)
+        )
         try:
             list(run_steps(plan.job.scenario.case(gap.case_index), plan.job.model, client))
         except ProviderError as error:
@@ -169,30 +175,16 @@ class _Recorder:
             if _needs_no_waiting(plan):
                 self.close(plan, gap, take)
             else:
-                self.store.append(partial_path(plan.path), stored_calls(gap.case, gap.sample, take)[-1:])
+                self.writers[plan].hold(stored_calls(gap.case, gap.sample, take)[-1:])
             self.recording.replies += 1
             self.recording.cost_usd += sum(exchange.cost_usd or 0 for exchange in take[-1].exchanges)
             self.on_call(CallEnded(plan, gap, None, self.recording.cost_usd))
 
     def close(self, plan: Plan, gap: Part, take: Take) -> None:
-        self.store_whole(plan, gap, take)
-        self.gaps_left[plan] -= 1
-        if not self.gaps_left[plan]:
-            self.finish(plan)
-        self.recording.unfinished -= 1
-
-    def store_whole(self, plan: Plan, part: Part, take: Take) -> None:
-        if plan.job.scenario.dataset:
-            self.store.append(plan.path, stored_calls(part.case, part.sample, take))
-        else:
-            self.takes[plan][part.sample] = take
-
-    def finish(self, plan: Plan) -> None:
-        if plan.job.scenario.dataset:
-            tidy_lines(self.store, plan.job, keep_other_rows=True)
-        else:
-            self.store.write(plan.path, [take for _, take in sorted(self.takes.pop(plan).items())])
-        self.store.remove(partial_path(plan.path))
+        self.writers[plan].close(gap, take)
+        self.unfinished[plan.job.key] -= 1
+        if not self.unfinished[plan.job.key]:
+            del self.shared[plan]
 
     def fail(self, plan: Plan, gap: Part, error: ProviderError) -> None:
         key = plan.job.key

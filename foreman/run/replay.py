@@ -23,12 +23,16 @@ def replay(job: Job, store: Store, failure: Fault | None = None, *, processes: i
     name = store.name(path) if job.scenario.asks else None
     judge = judge_dataset if job.scenario.dataset else _judge_scenario
     try:
-        return judge(job, store.open(path) if name else EMPTY, name, failure, processes)
+        job_run = judge(job, store.open(path) if name else EMPTY, name, failure, processes)
     except InvalidFileError as error:
         if error.problems[0].file != name:  # a prompt's template, which is the project's fault
             raise
         corrupt = Fault("corrupt", f"The cassette is corrupt. {error.problems[0]}")
         return judge(job, EMPTY, name, failure or corrupt, processes)
+    if failure and job_run.result.status != "error":  # the earlier recording is not the answer that was asked for
+        kept = Conclusion("error", failure.code, f"{failure} The earlier recording is kept.")
+        return JobRun(job, result_for(job, name, kept))
+    return job_run
 
 
 def _judge_scenario(job: Job, cassette: Cassette, name: str | None, failure: Fault | None, _processes: int) -> JobRun:

@@ -15,6 +15,7 @@ from foreman.metrics.metric import RowResult
 from foreman.metrics.requirements import Requirement
 from foreman.metrics.statistics import wilson
 from foreman.project.known_failures import Failure
+from foreman.scorers.python.scorer import CHECK
 from foreman.scorers.verdicts import Status
 
 GREEN = ("pass", "known")
@@ -62,7 +63,9 @@ class Sample(NamedTuple):
 
 
 def _failure(check: Checked) -> Failure:
-    return Failure(check.case) if check.case else Failure(check.path, check.op if check.op in OPERATORS else "")
+    if check.case:
+        return Failure(check.case)
+    return Failure(check.path, check.op if check.op in OPERATORS or check.op == CHECK else "")
 
 
 class DatasetResult(NamedTuple):
@@ -113,7 +116,13 @@ class Result(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        return None if self.status == "error" else wilson(self.passed, self.total)
+        if self.status == "error":
+            return None
+        return (
+            self.dataset.metrics["interval"]
+            if self.dataset and self.dataset.metrics
+            else wilson(self.passed, self.total)
+        )
 
     @property
     def failures(self) -> set[Failure]:

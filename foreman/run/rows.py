@@ -1,5 +1,6 @@
 """A dataset's rows, judged in batches, each down to its summary."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -8,10 +9,11 @@ from foreman.cases.rows import Row
 from foreman.cases.scenario import Dataset
 from foreman.cassettes.cassette import Cassette
 from foreman.cassettes.staleness import Cause
+from foreman.clients.client import DisputedError
 from foreman.files.values import clip, compact
-from foreman.metrics.metric import RowResult
+from foreman.metrics.metric import RowResult, RowStep
 from foreman.run.job_runs import unrecorded
-from foreman.run.judging import JudgedCase, Unanswered, judge_case
+from foreman.run.judging import JudgedCase, Unanswered, Verdicts, judge_case
 from foreman.run.meter import Meter
 from foreman.run.pool import CAN_FORK, parallel_map
 from foreman.run.selection import Job
@@ -50,6 +52,8 @@ def _judge_batch(job: Job, dataset: Dataset, cassette: Cassette, start: int) -> 
         if isinstance(judged, JudgedCase):
             batch.rows.append(_summary(row, judged))
             batch.meter.add(judged.samples)
+        elif isinstance(judged.error, DisputedError):
+            batch.rows.append(_unanswered(row, "corrupt", str(unrecorded(judged.error))))
         elif judged.error.stale and explained < _MOST_CAUSES:
             explained += 1
             batch.causes |= dict.fromkeys(judged.error.causes)
@@ -70,7 +74,13 @@ def _unanswered(row: Row, reason: str, detail: str) -> RowResult:
 
 
 def _summary(row: Row, judged: JudgedCase) -> RowResult:
-    trace = judged.samples[0][-1].trace
+    first, samples = judged.samples[0], judged.samples
+    gates = _gates(samples)
+    steps = [
+        RowStep(each.name, each.status, compact(each.trace.output.answer), gates.get(each.name))
+        for each in first
+        if each.name
+    ]
     return RowResult(
         id=row.id,
         line=row.line,
@@ -78,13 +88,30 @@ def _summary(row: Row, judged: JudgedCase) -> RowResult:
         status=judged.status,
         reason=judged.reason,
         detail="" if judged.status == "pass" else _detail(judged),
-        answer=compact(trace.output.answer),
-        gate=None if trace.decision is None else trace.decision.decision,
+        answer=compact(first[-1].trace.output.answer),
+        gate="release" if judged.wrong_releases else next(reversed(gates.values()), None),
         wrong_release=bool(judged.wrong_releases),
+        is_copy=row.is_copy,
+        passed=judged.passed if len(samples) > 1 else None,
+        steps=tuple(steps),
     )
 
 
+def _gates(samples: Sequence[Verdicts]) -> dict[str, str]:
+    """By step, what the Gate decided. One sample's release counts before the others' holds."""
+    gates: dict[str, str] = {}
+    for sample in samples:
+        for verdict in sample:
+            if (decision := verdict.trace.decision) is not None and gates.get(verdict.name) != "release":
+                gates[verdict.name] = decision.decision
+    return gates
+
+
 def _detail(judged: JudgedCase) -> str:
-    verdict = judged.samples[0][-1]
+    """Of the step that says most: one that could not be judged, a wrong release, or else the first to go wrong."""
+    wrong = [verdict for sample in judged.samples for verdict in sample if verdict.status != "pass"]
+    verdict = min(wrong, key=lambda each: (each.status != "error", not each.wrong_release))
     failed = (f"{check.path} {check.detail}" for check in verdict.checks if not check.ok)
-    return clip("; ".join([*verdict.violations[:3], *failed]), 400)
+    tally = f"{judged.passed} of {len(judged.samples)} samples passed. " if len(judged.samples) > 1 else ""
+    step = f"In the step '{verdict.name}': " if verdict.name else ""
+    return tally + step + clip("; ".join([*verdict.violations[:3], *failed]), 400)

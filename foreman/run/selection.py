@@ -5,12 +5,13 @@ import re
 import shlex
 import unicodedata
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from foreman.apis.model import APP, GIVEN, Model
+from foreman.cases.case import Case
 from foreman.cases.loading import load_family
 from foreman.cases.scenario import Scenario
 from foreman.cassettes.store import LINES, Store
@@ -32,13 +33,22 @@ class Job(NamedTuple):
 
     @property
     def fault(self) -> Fault | None:
-        """Why none of its cases can be answered."""
-        return next(filter(None, (step.target.fault for step in self.scenario.steps)), None)
+        """Why none of its cases can be judged."""
+        faults = [step.target.fault for step in self.scenario.steps] + [each.fault for _, each in self.scenario.scorers]
+        return next(filter(None, faults), None)
 
     @property
     def models_called(self) -> list[Model]:
         """One for each call that a sample may make."""
-        return [model for step in self.scenario.steps for model in step.target.models(self.model)]
+        return [model for step in self.scenario.steps for model in step.target.models(step.model or self.model)]
+
+    def parts(self, shard: tuple[int, int] | None = None) -> Iterator[tuple[int, Case, int]]:
+        """Each sample of each case, after the case's index. A shard has only some of a dataset's rows."""
+        scenario = self.scenario
+        for index in range(scenario.case_count):
+            if not scenario.dataset or in_shard(scenario.dataset.rows[index].hash, shard):
+                case = scenario.case(index)
+                yield from ((index, case, sample) for sample in range(scenario.samples))
 
     def cassette_path(self, store: Store) -> str:
         return store.path(self.scenario.id, self.model.name, LINES if self.scenario.dataset else ".yaml")
@@ -58,7 +68,7 @@ class Selection:
     shard: tuple[int, int] | None = None
     only: frozenset[tuple[str, str]] | None = None  # exactly these ids and models, as pytest chose them
     splits_rows: bool = False  # every shard has each dataset, since it takes a part of its rows
-    skips_datasets: bool = False
+    skipped: frozenset[tuple[str, str]] = frozenset()  # ids and models to leave out
 
     @property
     def is_whole(self) -> bool:
@@ -157,8 +167,7 @@ def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) ->
         jobs = [Job(each, model) for each in family for model in models]
         if selection.only is not None:
             jobs = [job for job in jobs if job.key in selection.only]
-        if selection.skips_datasets and family[0].dataset:
-            continue
+        jobs = [job for job in jobs if job.key not in selection.skipped]
         if (selection.splits_rows and family[0].dataset) or in_shard(family[0].family, selection.shard):
             selected += jobs
     return selected, loaded
@@ -167,13 +176,15 @@ def load_jobs(project: Project, selection: Selection, files: Iterable[Entry]) ->
 def models_for(project: Project, scenario: Scenario, selection: Selection) -> list[Model]:
     """`--model` stands in for `default_models`. A scenario that lists its own models runs on no others."""
     settings = project.settings
-    if not any(step.target.takes_model for step in scenario.steps):
-        return [APP if scenario.asks else GIVEN]
+    free = [step for step in scenario.steps if step.model is None]
+    if not any(step.target.takes_model for step in free):
+        own = next((step.model for step in scenario.steps if step.model), GIVEN)
+        return [APP if any(step.target.asks for step in free) else own]
     names = selection.models or scenario.models or settings.default_models
     if not names:
         raise invalid(settings.file, None, "names no model to run on. Set `default_models`, or pass --model.")
     models = [settings.model(name) for name in dict.fromkeys(names) if not scenario.models or name in scenario.models]
-    for step in (step for step in scenario.steps if step.target.sends_requests):
+    for step in (step for step in free if step.target.sends_requests):
         for model in models:
             step.contract.prompts.output(model)  # raises if it cannot be posted
     return models

@@ -23,7 +23,9 @@ def run_steps(case: Case, model: Model, client: Client) -> Iterator[Trace]:
             history = () if index else case.history
             goes_on = index + 1 < len(steps) and continues(step, steps[index + 1])
             told = [turn.text for turn in history if turn.role == "user"]
-            conversation = Conversation(step.contract, model, client, goes_on, list(history), told, record=said)
+            conversation = Conversation(
+                step.contract, step.model or model, client, goes_on, list(history), told, record=said
+            )
         else:
             conversation.record = carried_record(conversation.record, said)
         conversation.said, conversation.attachments, conversation.handed = said, step.attachments, tuple(handed)

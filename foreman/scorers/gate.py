@@ -11,24 +11,37 @@ from foreman.contract.gate import Decision
 from foreman.files.errors import nearest, suggest
 from foreman.files.file_schema import FLAG, TEXT, closed, described_as
 from foreman.files.tables import loose
-from foreman.files.values import Json, lookup, word
-from foreman.project.cells import TRUTHS, Column
-from foreman.project.columns import is_column, names_a_column
+from foreman.files.values import Json, is_empty, lookup, word
+from foreman.project.cells import LEFT_OUT, TRUTHS, Column
+from foreman.project.columns import is_column, names_a_column, or_column
 from foreman.project.step_source import StepSource
 from foreman.scorers.scorer import Scored, Scorer
 from foreman.targets.target import Target
 from foreman.targets.trace import Trace
 
 _DECISION = {"enum": ["hold", "release"]}
-_COLUMN = closed({"column": TEXT}, "column")
 _IN_FULL = closed(
     {
-        "decision": described_as("Give hold or release.", _DECISION),
-        "rule": described_as("The rule that must decide.", TEXT),
-        "unknown": described_as("True when the hold is meant to rest on a fact that is missing.", FLAG),
+        "decision": described_as("Give hold or release.", or_column(_DECISION)),
+        "rule": described_as("The rule that must decide.", or_column(TEXT)),
+        "unknown": described_as("True when the hold is meant to rest on a fact that is missing.", or_column(FLAG)),
     },
     "decision",
 )
+
+
+class _RuleColumn(Column):
+    def value(self, cell: Json, delimiter: str | None) -> Json:
+        return LEFT_OUT if is_empty(cell) else word(cell).strip()
+
+
+class _UnknownColumn(Column):
+    def value(self, cell: Json, delimiter: str | None) -> Json:
+        if is_empty(cell):
+            return LEFT_OUT
+        if (text := loose(word(cell))) not in TRUTHS:
+            raise CheckError(f"'{text}' is neither true nor false. Write one of those, or leave the cell empty.")
+        return TRUTHS[text]
 
 
 class _DecisionColumn(Column):
@@ -41,6 +54,9 @@ class _DecisionColumn(Column):
         return text
 
 
+_COLUMNS = {"decision": _DecisionColumn, "rule": _RuleColumn, "unknown": _UnknownColumn}
+
+
 @dataclass(frozen=True)
 class ExpectedGate(Scorer):
     decision: str
@@ -50,10 +66,8 @@ class ExpectedGate(Scorer):
 
     @classmethod
     def schema(cls, *, for_editors: bool) -> Json:
-        mapping = {"if": {"required": ["column"]}, "then": _COLUMN, "else": _IN_FULL}
-        return described_as(
-            "What the Gate must decide.", {"if": {"type": "object"}, "then": mapping, "else": _DECISION}
-        )
+        written_out = {"if": {"type": "object"}, "then": _IN_FULL, "else": _DECISION}
+        return described_as("What the Gate must decide.", or_column(written_out))
 
     @classmethod
     def load(cls, source: StepSource, target: Target) -> Self:
@@ -74,10 +88,14 @@ class ExpectedGate(Scorer):
     @classmethod
     def split(cls, source: StepSource) -> tuple[Json, Json]:
         given = source.data["gate"]
-        if not is_column(given):
+        if not names_a_column(given):
             return given, None
         _require_a_gate(source)
-        return None, _DecisionColumn(given["column"], PathType(()))
+        keys = {"decision": given} if is_column(given) else given
+        return None, {
+            key: _COLUMNS[key](value["column"], PathType(())) if is_column(value) else value
+            for key, value in keys.items()
+        }
 
     def score(self, trace: Trace) -> Scored:
         assert trace.decision is not None

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from foreman.cassettes.secrets import REDACTED
 from foreman.checks.assertions import Check, Checked
+from foreman.files.errors import Fault
 from foreman.files.values import Json
 from foreman.project.known_failures import Failure
 from foreman.project.step_source import StepSource
@@ -51,6 +52,11 @@ class Scorer:
         """By name, what a row expects, given its filled template."""
         return {}
 
+    @property
+    def fault(self) -> Fault | None:
+        """Why it can judge no answer at all."""
+        return None
+
     def score(self, trace: Trace) -> Scored:
         """For an answer that conforms."""
         raise NotImplementedError
@@ -70,6 +76,10 @@ class Scorer:
     def demands(self) -> dict[str, str]:
         """For `diff`: by name, whatever else it demands. Any change of one is `weaker`."""
         return {self.key: repr(self)}
+
+    def code(self) -> dict[str, str]:
+        """For `diff`: by name, a digest of any code of the user's that it runs."""
+        return {}
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """An answer that the scenario gives, so that no model is asked."""
 
+from dataclasses import dataclass
 from typing import Self
 
 from foreman.apis.messages import Message
@@ -11,7 +12,10 @@ from foreman.targets.target import Target
 from foreman.targets.trace import Conversation, Trace
 
 
+@dataclass(frozen=True, eq=False)
 class GivenTarget(Target):
+    prompt_format: int  # which decides what a null means, as it would in a model's answer
+
     heading = "The given answer"
     asks = sends_requests = False
 
@@ -24,11 +28,15 @@ class GivenTarget(Target):
         if "answer" not in source.data:
             return None
         path_type = PathType.of(source.contract.answers.shape)
-        return cls(data=source.template(source.data["answer"], path_type, source.location / "answer", "answer"))
+        data = source.template(source.data["answer"], path_type, source.location / "answer", "answer")
+        return cls(source.project.settings.prompt_format, data=data)
 
     def answer(self, conversation: Conversation) -> Trace:
         contract = conversation.contract
         if conversation.has_several_steps and not contract.function:
             written = contract.prompts.as_written(self.data)
             conversation.turns += [conversation.message(), Message.of("assistant", written)]
-        return conversation.trace(contract.answers.read(self.data, conversation.record))
+        answers = (
+            contract.answers.meaning_null if self.prompt_format > 1 and not contract.function else contract.answers
+        )
+        return conversation.trace(answers.read(self.data, conversation.record))

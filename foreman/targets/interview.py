@@ -64,7 +64,7 @@ class InterviewTarget(Target):
             return None
         data, location = source.data["interview"], source.location / "interview"
         if not source.continues or source.contract.function or "answer" in source.data:
-            found = "an interview carries on a conversation, so it follows a step on the same contract"
+            found = "an interview carries on a conversation, so it follows a step on the same contract and `model`"
             raise location.error(f"{found}. It takes no x-call and no `answer`.")
         try:
             model = source.project.settings.model(data["model"])

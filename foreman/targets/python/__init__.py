@@ -1,4 +1,4 @@
 """`x-call`: a user's function, run in a process of its own with its HTTP recorded or replayed.
 
-`running` and `workers` are the side that asks. `child`, `invoking` and `tapes` are that process.
+`running` is the side that asks. `child`, `invoking` and `tapes` are that process.
 """

@@ -4,12 +4,11 @@ import asyncio
 import contextlib
 import inspect
 import pickle
-import typing
 from collections.abc import Callable
 from typing import Any
 
 from foreman.contract.python_values import as_data, is_instance
-from foreman.contract.user_code import import_object
+from foreman.contract.user_code import annotation_of, import_object
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.values import Json, not_json
 from foreman.project.user_function import UserFunction
@@ -35,16 +34,7 @@ class Invoker:
             raise ForemanError(
                 f"{found}. It must take the record first, and may take `model`; wrap it if need be."
             ) from None
-        self.record_type = self.annotation(parameters[0].name)
-
-    def annotation(self, name: str) -> Any:
-        """One at a time, since another may name a type that is imported only for type checkers."""
-        target = inspect.unwrap(self.function)
-        written = getattr(target, "__annotations__", {}).get(name)
-        with contextlib.suppress(Exception):
-            holder = type("Holder", (), {"__annotations__": {name: written}})
-            return typing.get_type_hints(holder, getattr(target, "__globals__", {}))[name] if written else None
-        return None
+        self.record_type = annotation_of(self.function, parameters[0].name)
 
     def argument(self, record: Json) -> Any:
         if not hasattr(self.record_type, "model_validate_json") and not hasattr(

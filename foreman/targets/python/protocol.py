@@ -55,7 +55,3 @@ class Report(NamedTuple):
     failure: FailedRequest | None = None
     key_variables: tuple[str, ...] = ()
     redacted: bool = False  # a secret was taken out of what a model said
-
-
-# What the process says on the way. After SENDING, it waits for leave to send.
-IMPORTED, SENDING, ANSWERED = "imported", "sending", "answered"

@@ -2,28 +2,47 @@
 
 import re
 import time
+from collections.abc import Callable
 from datetime import datetime
 
 from foreman.apis.messages import Request
 from foreman.apis.model import APP, Model
-from foreman.cassettes.calls import Call, Exchange, FunctionRun
+from foreman.cassettes.calls import Call, Exchange, FunctionRun, timestamp
 from foreman.cassettes.fingerprints import function_fingerprint
 from foreman.cassettes.staleness import Cause
 from foreman.clients.client import Live, NotRecordedError, Preview, Question
 from foreman.clients.failures import FunctionError, ProviderError, classify
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.values import Json, clip
+from foreman.processes import workers
 from foreman.project.user_function import UserFunction
 from foreman.targets.python import matching
 from foreman.targets.python.protocol import FailedRequest, ModelSettings, Order, Report, Returned
-from foreman.targets.python.workers import carry_out, inspected, reads_clock_on_import
+
+_IMPORT_S = 120
+_inspected: dict[UserFunction, Report] = workers.memo()
+# Whether a function's requests hold the day on which its module was imported. Found out at its first stale replay.
+_reads_clock_on_import: dict[UserFunction, bool] = workers.memo()
+
+
+def carry_out(
+    order: Order, *, records: bool = False, day: str | None = None, before_request: Callable[[], None] = lambda: None
+) -> Report:
+    mode, function = "record" if records else "replay", order.function
+    kind = workers.WorkerKind("foreman.targets.python.child", mode, function.root, _IMPORT_S, day)
+    try:
+        report: Report = workers.carry_out(kind, function, order, before_request)
+    except workers.WorkerLostError as error:
+        advice = "If it is only slow, raise `timeout_s` in x-call." if error.timed_out else ""
+        return Report(Returned(fault=Fault("app", str(error), advice)))
+    return report
 
 
 def inspect_function(function: UserFunction) -> Report:
     """Whether a function can be called, and whether it takes a model."""
-    if function not in inspected:
-        inspected[function] = carry_out(Order(function))
-    return inspected[function]
+    if function not in _inspected:
+        _inspected[function] = carry_out(Order(function))
+    return _inspected[function]
 
 
 class FunctionCall(Question[Returned]):
@@ -53,12 +72,12 @@ class FunctionCall(Question[Returned]):
 
     def _replay(self, order: Order, recorded_on: str) -> Report:
         """A module may put the day of its import into a prompt. The first stale replay finds out whether it does."""
-        if reads_clock_on_import.get(self.function):
+        if _reads_clock_on_import.get(self.function):
             return carry_out(order, day=recorded_on)
         report = carry_out(order)
-        if report.unrecorded and self.function not in reads_clock_on_import and not self._variation(order, report):
+        if report.unrecorded and self.function not in _reads_clock_on_import and not self._variation(order, report):
             then = carry_out(order, day=recorded_on)
-            reads_clock_on_import[self.function] = self._unrecorded_key(then) != self._unrecorded_key(report)
+            _reads_clock_on_import[self.function] = self._unrecorded_key(then) != self._unrecorded_key(report)
             return then
         return report
 
@@ -67,7 +86,7 @@ class FunctionCall(Question[Returned]):
 
     def _variation(self, order: Order, report: Report) -> Cause | None:
         """How a second replay's request differs from the first's."""
-        again = None if reads_clock_on_import.get(self.function) else carry_out(order).unrecorded
+        again = None if _reads_clock_on_import.get(self.function) else carry_out(order).unrecorded
         return (
             matching.variation(report.unrecorded, again, self.function.ignore) if report.unrecorded and again else None
         )
@@ -89,7 +108,7 @@ class FunctionCall(Question[Returned]):
             raise FunctionError(" ".join([str(returned.fault), *(f"At {frame}." for frame in returned.frames[-3:])]))
         settings = {"function": self.function.reference} | ({} if self.model is APP else {"model": self.model.model})
         run = run._replace(key_variables=report.key_variables)
-        call = Call(self.fingerprint, run.clock[:10], settings, report.exchanges, function=run)
+        call = Call(self.fingerprint, timestamp(), settings, report.exchanges, function=run)
         if report.redacted and carry_out(self._order(run, call.exchanges)).returned.data != returned.data:
             raise ProviderError("The model's reply holds a secret, and without it the function returns something else.")
         return call, returned

@@ -16,10 +16,11 @@ from foreman.cassettes.secrets import REDACTED, Scrubber
 from foreman.clients.prices import cost_usd
 from foreman.files import limits
 from foreman.files.values import compact
+from foreman.processes.serving import ANSWERED, SENDING
 from foreman.project.placeholder_keys import PLACEHOLDER
 from foreman.targets.python import capture
 from foreman.targets.python.matching import request_key
-from foreman.targets.python.protocol import ANSWERED, SENDING, FailedRequest
+from foreman.targets.python.protocol import FailedRequest
 
 _TOKEN = Exchange(None, "", "", compact({"access_token": PLACEHOLDER, "token_type": "Bearer", "expires_in": 3600}), 0)
 _SPLIT_SECRET = "A secret is spread over several events of the stream, where it cannot be taken out."

@@ -1,0 +1,50 @@
+"""Whether a record is fit to be sent: it meets x-record, leaks no hidden fact, and has no misspelt key."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from foreman.files.document import SourceLocation
+from foreman.files.errors import Problem, is_typo
+from foreman.files.values import Json, Steps, dotted
+from foreman.project.contract import Contract
+from foreman.prompts.hidden import leaks
+from foreman.schemas.shape import Shape
+
+
+def record_problems(
+    contract: Contract, record: Json, location: SourceLocation, unknown: tuple[Steps, ...] = ()
+) -> list[Problem]:
+    """How a record breaks x-record, apart from the places whose values are as yet `unknown`."""
+    violations = contract.record_schema.strict_violations(record) if contract.record_schema else []
+    broken = [each for each in violations if not any(each.at[: len(at)] == at for at in unknown)]
+    if broken:
+        return [location.below(each.at).problem(f"the input breaks x-record: {each}") for each in broken]
+    return leak_problems(contract, record, location) or list(near_misses(record, contract.facts.record, location))
+
+
+def leak_problems(contract: Contract, record: Json, location: SourceLocation) -> list[Problem]:
+    found = leaks(record, contract.facts.record)
+    return [location.below(at).problem(f"{dotted(('input', *at))} {message}") for at, message in found]
+
+
+def near_misses(value: Json, shape: Shape | None, location: SourceLocation) -> Iterator[Problem]:
+    """Keys that x-record allows but probably does not mean: no rule reads them, and no title names them."""
+    if shape is None or len(shape.non_null_options) != 1:
+        return
+    leaf = shape.non_null_options[0]
+    if isinstance(value, list) and leaf.items and leaf.items.has_children:
+        for index, item in enumerate(value):
+            yield from near_misses(item, leaf.item(index), location / index)
+    if isinstance(value, dict) and leaf.fields and not leaf.closed:
+        for key, item in value.items():
+            if key not in leaf.fields:
+                if (meant := _field_like(key, leaf)) and meant not in value:
+                    found = f"x-record declares no `{key}`. Did you mean '{meant}'?"
+                    yield (location / key).problem(f"{found} If it is another fact, declare it.")
+            elif leaf.fields[key].has_children:
+                yield from near_misses(item, leaf.fields[key], location / key)
+
+
+@lru_cache(maxsize=4096)
+def _field_like(key: str, shape: Shape) -> str | None:
+    return next((name for name in shape.fields if len(name) > 2 and is_typo(key, name)), None)

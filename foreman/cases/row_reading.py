@@ -1,0 +1,159 @@
+"""From the cells of a table to rows: each is held against the template."""
+
+import hashlib
+import json
+import marshal
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from foreman.cases.case import Case
+from foreman.cases.chains import input_problems
+from foreman.cases.history import history_leaks
+from foreman.cases.rows import CaseTemplate, Row
+from foreman.cases.scenario_schema import HISTORY
+from foreman.cassettes.fingerprints import file_digest
+from foreman.checks.path_types import CheckError
+from foreman.files.document import SourceLocation
+from foreman.files.errors import InvalidFileError, Problem, invalid, raise_any
+from foreman.files.file_schema import FileSchema
+from foreman.files.tables import TableRow, read_table
+from foreman.files.values import Json, dotted, is_empty, word
+from foreman.project.cells import Column
+from foreman.project.columns import columns_in, filled
+from foreman.project.directives import unread_file_fault
+from foreman.scorers.registry import SCORERS
+from foreman.scorers.scorer import Labels, Scorer, qualified
+
+MOST_PROBLEMS = 20
+_canonical = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, default=repr).encode
+_HISTORY = FileSchema(HISTORY)
+
+
+@dataclass
+class RowReader:
+    template: CaseTemplate
+    location: SourceLocation
+    name: str
+    id_column: str | None
+    folders: tuple[str, ...]  # where a cell's `file://` would lead
+    labels: dict[str, Labels] = field(default_factory=dict)  # by the cells that they are made of
+    attached_bytes: dict[int, int] = field(default_factory=dict)  # by line
+    delimiter: str | None = None
+
+    @cached_property
+    def label_columns(self) -> list[Column]:
+        return columns_in([each.data for step in self.template.steps for each in step.templates])
+
+    def read(self, path: str) -> list[Row]:
+        names = [column.name for column in (*self.template.columns, *self.label_columns)]
+        table = read_table(path, self.name, dict.fromkeys([*names, *filter(None, [self.id_column])]))
+        self.delimiter = table.delimiter
+        rows, faults = [], list[Problem]()
+        for row in table.rows:
+            try:
+                rows.append(self.row(row))
+            except InvalidFileError as error:
+                faults += [replace(each, file=self.name, line=row.line) for each in error.problems]
+                if len(faults) >= MOST_PROBLEMS:
+                    break
+        raise_any(faults)
+        if not rows:
+            raise invalid(self.name, None, "has no rows. Add some.")
+        return rows
+
+    def row(self, row: TableRow) -> Row:
+        values = {column: self.value(column, row) for column in self.template.columns}
+        labels = self.labels_of(row)
+        if self.template.history_template is not None:
+            self.check_history(self.template.turns(values))
+        case = self.bind(values, labels)
+        for step, unbound in zip(case.steps, self.template.steps, strict=True):
+            if step.input is None and unbound.input is not None:
+                of_step = f" of the step '{step.name}'" if step.name else ""
+                raise invalid(self.name, row.line, f"the input{of_step} is empty. Fill it in, or remove the row.")
+        raise_any(input_problems(case.steps, self.location))
+        if size := sum(len(file.content) for step in case.steps for file in step.attachments):
+            self.attached_bytes[row.line] = size
+        more, given = self.asked_besides(case), given_answers(case)
+        identity = digest = _question_digest(case.steps[0].input, more)
+        if self.template.variation is not None:  # a variant's rows have the ids of its scenario's
+            digest = _question_digest(filled(self.template.steps[0].input, values), more)
+        own_id = row.cells[self.id_column] if self.id_column else digest
+        if is_empty(own_id):
+            raise invalid(self.name, row.line, f"the id in the column '{self.id_column}' is empty. Fill it in.")
+        identity = _digest([identity, given]) if given else identity
+        return Row(word(own_id).strip(), row.line, digest, identity, marshal.dumps([*values.values()]), labels)
+
+    def bind(self, values: Mapping[Column, Json], labels: Labels) -> Case:
+        try:
+            return self.template.bind("", values, labels.scorers)
+        except CheckError as error:
+            raise invalid(self.name, None, str(error)) from None
+        except InvalidFileError as error:  # of an attachment, or a prompt's template
+            raise invalid(self.name, None, str(error.problems[0])) from None
+
+    def check_history(self, turns: Json) -> None:
+        for at, fault in _HISTORY.faults(turns)[:1]:
+            raise invalid(self.name, None, f"in {dotted(('history', *at))}, {fault}")
+        for number, turn in enumerate(turns, 1):
+            if is_empty(turn["content"]):
+                raise invalid(self.name, None, f"turn {number} of the history is empty. Fill it in, or remove the row.")
+        raise_any(history_leaks(turns, self.template.steps[0].contract, self.location / "history"))
+
+    def asked_besides(self, case: Case) -> list[Json]:
+        """All else than its first input in which one row's questions can differ from another's."""
+        found: list[Json] = []
+        if self.template.history_template is not None:
+            found += [[turn.role, turn.text] for turn in case.history]
+        for index, (step, unbound) in enumerate(zip(case.steps, self.template.steps, strict=True)):
+            if unbound.attached:
+                found.append(list(map(file_digest, step.attachments)))
+            if index:
+                found.append([step.input, step.target.data if step.target.asks else None])
+        return found
+
+    def value(self, column: Column, row: TableRow) -> Json:
+        cell = row.cells[column.name]
+        try:
+            if column.role != "answer" and (fault := unread_file_fault(cell, column.path_type, self.folders)):
+                raise CheckError(fault)
+            return column.value(cell, self.delimiter)
+        except CheckError as error:
+            raise invalid(self.name, row.line, f"in the column '{column.name}', {error}") from None
+
+    def labels_of(self, row: TableRow) -> Labels:
+        key = repr([row.cells[column.name] for column in self.label_columns])
+        if key not in self.labels:
+            self.labels[key] = _labels(
+                self.template, {column: self.value(column, row) for column in self.label_columns}
+            )
+        return self.labels[key]
+
+
+def _labels(template: CaseTemplate, values: Mapping[Column, Json]) -> Labels:
+    problems: list[Problem] = []
+    scorers, own = {}, {}
+    expected: dict[str, Json] = {}
+    for step in template.steps:
+        made: list[Scorer | None] = []
+        for kind, unfilled, source in step.templates:
+            data = filled(unfilled, values)
+            made.append(kind.load(replace(source, data=source.data | {kind.key: data}, problems=problems), step.target))
+            expected |= {qualified(step.name, name): label for name, label in kind.labels(data).items()}
+        own[step.name] = tuple(filter(None, made))
+        scorers[step.name] = tuple(sorted((*own[step.name], *step.scorers), key=lambda each: SCORERS.index(type(each))))
+    raise_any(problems)
+    return Labels(scorers, own, expected)
+
+
+def _question_digest(first_input: Json, more: list[Json]) -> str:
+    return _digest([first_input, *more] if more else first_input)
+
+
+def _digest(value: Json) -> str:
+    return hashlib.sha256(_canonical(value).encode()).hexdigest()[:12]
+
+
+def given_answers(case: Case) -> list[Json]:
+    return [step.target.data for step in case.steps if not step.target.asks]

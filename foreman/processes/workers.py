@@ -1,0 +1,140 @@
+"""The processes that run users' functions. One that hangs or dies costs its own case, and is replaced."""
+
+import atexit
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from foreman.processes.serving import ANSWERED, IMPORTED, SENDING
+from foreman.project.user_function import UserFunction
+
+_IN_FLIGHT_S = 900  # for a live request
+
+
+class WorkerKind(NamedTuple):
+    """Workers of one kind stand in for each other."""
+
+    module: str  # which the process runs
+    mode: str
+    root: Path
+    import_s: float  # the least time that it is given to start, and to import a function
+    day: str | None = None  # on which its modules believe that they were imported; None for today
+
+
+class WorkerLostError(Exception):
+    """The process ended, or was ended for taking too long."""
+
+    def __init__(self, message: str, *, timed_out: bool) -> None:
+        super().__init__(message)
+        self.timed_out = timed_out
+
+
+class _Worker:
+    def __init__(self, kind: WorkerKind) -> None:
+        self.kind = kind
+        command = [sys.executable, "-P", "-m", kind.module, kind.mode, *map(os.path.abspath, sys.path)]
+        environment = os.environ | {"PYTHONHASHSEED": "0"}  # the order of a set reaches many a prompt
+        environment.pop("PYTHONOPTIMIZE", None)  # which would take out every `assert`
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=kind.root, env=environment
+        )
+        self.inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self.imported: set[str] = set()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        assert self.process.stdout is not None
+        with contextlib.suppress(EOFError, OSError, ValueError, pickle.UnpicklingError), self.process.stdout as pipe:
+            while True:
+                self.inbox.put(pickle.load(pipe))
+        self.inbox.put(None)
+
+    def _send(self, message: Any) -> None:
+        assert self.process.stdin is not None
+        with contextlib.suppress(OSError):  # its death is noticed by the listener
+            pickle.dump(message, self.process.stdin)
+            self.process.stdin.flush()
+
+    def carry_out(self, function: UserFunction, order: object, before_request: Callable[[], None]) -> Any:
+        is_imported, in_flight = function.reference in self.imported, 0
+        patience = function.timeout_s if is_imported else max(function.timeout_s, self.kind.import_s)
+        self._send(order)
+        while True:
+            try:
+                message = self.inbox.get(timeout=max(_IN_FLIGHT_S, patience) if in_flight else patience)
+            except queue.Empty:
+                what = "it did not return" if function.reference in self.imported else "its import did not end"
+                found = f"{function.reference} timed out: {what} within {patience:g} s."
+                raise WorkerLostError(found, timed_out=True) from None
+            if message is None:
+                found = f"{function.reference} ended its process, with the exit status {self.process.wait()}."
+                raise WorkerLostError(found, timed_out=False)
+            if not isinstance(message, str):
+                return message
+            if message == SENDING:
+                before_request()
+                self._send(True)
+            elif message == IMPORTED:
+                self.imported.add(function.reference)
+                patience = function.timeout_s
+            in_flight += (message == SENDING) - (message == ANSWERED)
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        with contextlib.suppress(OSError):
+            assert self.process.stdin is not None
+            self.process.stdin.close()
+
+
+_idle: dict[tuple[int, WorkerKind], list[_Worker]] = {}  # by owner, since a fork must not use its parent's
+_memos: list[dict[Any, Any]] = []
+_lock = threading.Lock()
+
+
+def memo() -> dict[UserFunction, Any]:
+    """For what workers have found out about functions. It is emptied when they are stopped."""
+    _memos.append({})
+    return _memos[-1]
+
+
+def carry_out(
+    kind: WorkerKind, function: UserFunction, order: object, before_request: Callable[[], None] = lambda: None
+) -> Any:
+    """The worker's reply to an order. Each thread that asks at the same time gets a process of its own."""
+    with _lock:
+        if kind.day:
+            _stop(lambda other: other.day not in (None, kind.day))
+        idle = _idle.setdefault((os.getpid(), kind), [])
+        worker = idle.pop() if idle else _Worker(kind)
+    try:
+        reply = worker.carry_out(function, order, before_request)
+    except BaseException:
+        worker.stop()
+        raise
+    with _lock:
+        _idle.setdefault((os.getpid(), kind), []).append(worker)
+    return reply
+
+
+def _stop(chosen: Callable[[WorkerKind], bool]) -> None:
+    for owner, kind in list(_idle):
+        if owner == os.getpid() and chosen(kind):
+            for worker in _idle.pop((owner, kind)):
+                worker.stop()
+
+
+@atexit.register
+def stop_workers() -> None:
+    """A worker holds the code as it was imported, so none may outlive a command."""
+    with _lock:
+        _stop(lambda _: True)
+        for each in _memos:
+            each.clear()

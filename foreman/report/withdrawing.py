@@ -1,0 +1,35 @@
+"""After a run that did not finish, nothing that an earlier one wrote may still say that all is well."""
+
+import contextlib
+
+from foreman.files.errors import ForemanError
+from foreman.files.roots import find_root
+from foreman.files.writes import taking_turns
+from foreman.project.settings import bare_settings, find_settings
+from foreman.report.folder import ReportFolder
+
+
+class _AnotherRunError(Exception):
+    """It is about to write results of its own."""
+
+
+def withdraw_reports(start: str = ".") -> None:
+    if (root := find_root(start)) is None:
+        return
+    try:
+        folder = ReportFolder(find_settings(root))
+    except ForemanError:
+        folder = ReportFolder(bare_settings(root))
+    if not folder.settings.reports.is_dir():
+        return
+    with contextlib.suppress(_AnotherRunError), taking_turns(folder.lock_file, _give_way):
+        folder.remove_exports()
+        folder.mark_all_but({"index.html"})
+        if folder.has("index.html"):
+            from foreman.report.rendering import render
+
+            folder.write("index.html", render("unfinished.html", "index.html"))
+
+
+def _give_way() -> None:
+    raise _AnotherRunError
