@@ -1,2 +1,2 @@
-x-call: parts_desk.desk:answer
-x-pydantic: parts_desk.desk:Reply
+x-call: example.parts_desk.desk:answer
+x-pydantic: example.parts_desk.desk:Reply

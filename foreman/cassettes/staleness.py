@@ -44,7 +44,7 @@ def _causes(call: Call, model: Model, new: Request) -> Iterator[Cause]:
     yield from prompt_causes(old, new)
     if list(call.attachments) != (digests := [file_digest(file) for file in new.files]):
         diff = line_diff("\n".join(call.attachments), "\n".join(digests))
-        yield Cause("attachments", (*diff, *_changed_line_ends(old.files, new.files)))
+        yield Cause("attachments", (*diff, *_changed_line_ends(call.attachments, new.files)))
     # A reworded description, or another provider, has been named already.
     schemas = [old.schema or old.tools.get(ANSWER), new.schema]
     texts = [pretty(_undescribed(schema) if old.instruction != new.instruction else schema) for schema in schemas]
@@ -52,11 +52,13 @@ def _causes(call: Call, model: Model, new: Request) -> Iterator[Cause]:
         yield Cause("schema", line_diff(*texts))
 
 
-def _changed_line_ends(old: Sequence[File], new: Sequence[File]) -> Iterator[str]:
-    for before, after in zip(old, new, strict=False):
-        if before.content != after.content and before.content.replace(b"\r", b"") == after.content.replace(b"\r", b""):
+def _changed_line_ends(digests: Sequence[str], files: Sequence[File]) -> Iterator[str]:
+    for digest, file in zip(digests, files, strict=False):
+        with_lf = file.content.replace(b"\r\n", b"\n")
+        others = {with_lf, with_lf.replace(b"\n", b"\r\n")} - {file.content}
+        if any(file_digest(file._replace(content=other)) == digest for other in others):
             advice = "Mark it `binary` in .gitattributes, and check it out again."
-            yield f"Only the line ends of {after.name} differ. {advice}"
+            yield f"Only the line ends of {file.name} differ. {advice}"
 
 
 def prompt_causes(old: Request, new: Request) -> Iterator[Cause]:

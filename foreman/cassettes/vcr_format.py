@@ -106,7 +106,10 @@ def read_takes(path: str, name: str) -> tuple[Take, ...]:
 
 
 def is_whole(call: Call) -> bool:
-    return call.function is not None or (len(call.exchanges) == 1 and call.exchanges[0].api is not None)
+    """A blocked prompt is answered with the status 400."""
+    if call.function is not None:
+        return True
+    return len(call.exchanges) == 1 and call.exchanges[0].api is not None and call.exchanges[0].status in (200, 400)
 
 
 def _as_samples(metadata: Json) -> list[Json]:

@@ -3,3 +3,5 @@ extends: _claim.yaml
 expect:
   equals: {cause: defect, verdict: refund, amount: record.items.0.price}
 gate: release
+checks:
+  - example.checks:refunds_one_item

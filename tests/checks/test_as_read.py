@@ -49,15 +49,13 @@ def gated(shop, hold=None, release=None):
         ({"not_equals": {"note": "caf\u00e9"}}, {"note": "cafe\u0301"}),
         ({"not_in": {"note": ["caf\u00e9"]}}, {"note": "cafe\u0301"}),
         ({"not_contains": {"tags": "caf\u00e9"}}, {"tags": ["cafe\u0301"]}),
-        ({"absent": ["$.tags[?(@=='caf\\u00e9')]"]}, {"tags": ["caf\u00e9"]}),
-        ({"absent": ["$.tags[?(@=='a\\nb')]"]}, {"tags": ["a\nb"]}),
     ],
 )
 def test_an_assertion_sees_what_a_reader_sees(shop, expect, answer):
     shop.write("contracts/job.yaml", ANSWER)
     shop.write(FLAG, {"why": "w", "input": "x", "expect": expect})
     output = shop.record(answer)
-    assert output.code == 2 or output.verdict == ("fail", None)
+    assert output.verdict == ("fail", None)
 
 
 @pytest.mark.parametrize(
@@ -93,3 +91,10 @@ def test_the_proof_claims_nothing_of_an_undeclared_field(shop):
     shop.write(FLAG, {"why": "w", "input": {"paid": True}, "gate": "release"})
     output = shop("audit")
     assert (output.code, "No answer can release" in output.out) == (0, False)
+
+
+@pytest.mark.parametrize("text", ["caf\\u00e9", "a\\nb"])
+def test_an_escape_in_a_filter_is_refused(shop, text):
+    shop.write("contracts/job.yaml", ANSWER)
+    shop.write(FLAG, {"why": "w", "input": "x", "expect": {"absent": [f"$.tags[?(@=='{text}')]"]}})
+    shop.refuses("escape")

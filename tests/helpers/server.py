@@ -71,7 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         with contextlib.suppress(ConnectionError, json.JSONDecodeError):  # the client may have been killed
             content = self.rfile.read(int(self.headers["content-length"]))
-            is_form = "urlencoded" in self.headers.get("content-type", "")
+            is_form = "form" in self.headers.get("content-type", "")
             body = parse_qs(content.decode()) if is_form else json.loads(content)
             request = Request(self.path, {key.lower(): value for key, value in self.headers.items()}, body)
             self.server.requests.append(request)

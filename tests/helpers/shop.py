@@ -149,7 +149,7 @@ class Shop:
             self.write(f"scenarios/job/s{index:03}.yaml", SCENARIO.replace("The stand wobbles.", f"note-{index:03}"))
 
     def copy_example(self):
-        for name in ("contracts", "scenarios", "cassettes", "parts_desk"):
+        for name in ("contracts", "scenarios", "cassettes", "example"):
             shutil.copytree(ROOT / name, self.root / name)
         self.write("foreman.toml", self.redirected((ROOT / "foreman.toml").read_text(encoding="utf-8")))
 

@@ -32,4 +32,4 @@ def test_what_cannot_be_run_is_an_error_in_both(recorded, odd):
     else:
         path.symlink_to(recorded.write("../outside/bad.yaml", FAILING).parent if odd == "linked" else "nowhere")
     for output in (recorded("run"), recorded.pytest("-q")):
-        assert (output.code > 0, odd in output.text) == (True, True)
+        assert (output.code, odd in output.text) == (2, True)

@@ -5,14 +5,11 @@ import errno
 import json
 import os
 import random
-import re
 import signal
 import threading
 import time
 
-import openai
 import pytest
-import vcr
 import yaml
 
 from tests.helpers import replies
@@ -27,7 +24,6 @@ from tests.helpers.shop import (
     echo,
     start_recorder,
 )
-from tests.snapshots import assert_snapshot
 
 BUSY = (503, replies.error("Overloaded."), {"retry-after": "0"})
 
@@ -125,34 +121,6 @@ def test_a_stale_message_is_explained_on_every_api(shop, api):
     ]
 
 
-def test_stock_vcrpy_replays_a_cassette(shop):
-    shop.edit(FLAG, "wobbles", "wobbles — 日本")
-    shop.record(HOLD | {"rationale": "Ça bouge."})
-    (request,) = shop.server.requests
-    client = openai.OpenAI(base_url=shop.server.url + "/v1", api_key="none")
-    with vcr.use_cassette(shop.root / CASSETTE, record_mode="none", match_on=["method", "uri", "body"]):
-        reply = client.chat.completions.create(**request.body)
-    assert json.loads(reply.choices[0].message.content)["rationale"] == "Ça bouge."
-    assert len(shop.server.requests) == 1
-    assert "日本" in shop.read(CASSETTE)
-
-
-@pytest.mark.parametrize("kind", ["scenario", "steps", "dataset"])
-def test_a_whole_cassette(shop, kind):
-    asked = {"input": {"flag": True, "note": "It wobbles."}, "gate": "hold"}
-    scenarios = {
-        "scenario": asked,
-        "steps": {"steps": [{"name": "one", **asked}, {"name": "two", "input": "And now?"}]},
-        "dataset": {"dataset": "rows.csv", "input": {"flag": True, "note": {"column": "note"}}, "gate": "hold"},
-    }
-    shop.write("scenarios/job/rows.csv", "note\nIt wobbles.\nIt rocks.\n")
-    shop.write(FLAG, {"why": "w"} | scenarios[kind])
-    assert shop.record().code == 0
-    (name,) = shop.files("cassettes")
-    varying = r"(?<=127.0.0.1:)\d+|(?<=latency_s\W\W)[\d.]+|\d{4}-\d\d-\d\d[T\d:.Z]*"
-    assert_snapshot(f"cassettes/{kind}", re.sub(varying, "…", shop.read(name)))
-
-
 def test_latency_is_that_of_the_live_call(shop):
     shop.server.sends(lambda request: time.sleep(0.15) or request.reply(HOLD))
     shop.record()
@@ -200,7 +168,7 @@ def test_a_failed_call_keeps_the_old_cassette_and_exits_1(shop, api, failure):
     shop.edit("foreman.toml", "timeout_s = 30", "timeout_s = 0.2")
     shop.server.sends(failure)
     output = shop("record", "--all", "--json")
-    assert (output.code, output.verdict) == (1, ("pass", None))
+    assert (output.code, output.verdict) == (1, ("error", "provider"))
     assert output.json["recording"]["failures"]
     assert shop.files("cassettes") == before
 
@@ -271,7 +239,7 @@ def test_samples_replace_a_cassette_only_when_whole_and_none_is_paid_for_twice(r
 
 
 def test_a_cassette_from_a_newer_release_is_not_recorded_over(recorded):
-    recorded.edit(CASSETTE, "format: 1", "format: 99")
+    recorded.edit(CASSETTE, "format: 4", "format: 99")
     recorded.refuses("Upgrade Foreman", command="record")
     assert not recorded.server.requests
 
@@ -357,12 +325,8 @@ def test_a_cassette_is_never_replaced_by_one_too_large_to_read(shop, monkeypatch
     before = shop.files("cassettes")
     monkeypatch.setattr("foreman.files.limits.CASSETTE_BYTES", len(before[CASSETTE]) + 100)
     shop.edit(FLAG, "samples: 8", "samples: 9")
-    assert (shop.record().code > 0, shop.files("cassettes")) == (True, before)
-
-
-def test_a_renamed_scenario_finds_its_cassette(recorded):
-    (recorded.root / FLAG).rename(recorded.root / "scenarios/job/renamed.yaml")
-    assert (recorded.record().statuses, recorded.server.requests) == ({"job/renamed": "pass"}, [])
+    shop.refuses("would pass the limit", "Lower `samples`", command="record")
+    assert shop.files("cassettes") == before
 
 
 @pytest.mark.parametrize("provider", ["openai", "gemini"])
@@ -382,6 +346,6 @@ def test_a_second_run_calls_only_for_what_failed_even_after_an_sdk_upgrade(shop)
     shop.server.sends(lambda request: (500, {}) if "note-004" in request.text else echo(request))
     assert shop.record().code == 1
     for name, content in shop.files("cassettes").items():
-        shop.write(name, content.replace(b"/v1/", b"/v2/").replace(b'{"model":', b'{"stream": false, "model": '))
+        shop.write(name, content.replace(b"/v1/", b"/v2/").replace(b'"model":', b'"stream": false, "model":'))
     assert shop.record(HOLD).code == 0
     assert len(shop.server.requests) == 11

@@ -84,7 +84,7 @@ def test_an_off_contract_answer_runs_no_assertion_and_is_held(shop):
         (lambda text: "- a list", "corrupt"),
         (lambda text: text[: len(text) // 2], "corrupt"),
         (lambda text: text[text.index("version:") :], "corrupt"),
-        (lambda text: text.replace("format: 1", "format: 2"), "corrupt"),
+        (lambda text: text.replace("format: 4", "format: 1"), "corrupt"),
         (lambda text: text.replace("code: 200", "code: 500"), "corrupt"),
         (lambda text: text.replace('"choices"', '"other"'), "corrupt"),
         (lambda text: re.sub(r"fingerprint: \w+", "fingerprint: abc", text), "stale"),
@@ -255,7 +255,7 @@ def test_a_large_suite_is_shared_among_processes_with_the_same_results(recorded)
     recorded.edit("contracts/job.yaml", "stalled", "halted")
     recorded.write("scenarios/job/zz.yaml", "{")
     assert recorded.python("-m", "foreman", "run").code == 2
-    assert recorded.files("reports") == pages
+    assert not any(b"<body>" in page for name, page in recorded.files("reports").items() if "/job/" in name)
 
 
 def test_an_edited_description_does_not_replay_the_old_answer(recorded):

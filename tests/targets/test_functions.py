@@ -77,29 +77,78 @@ def test_a_request_that_varies_names_the_ignore_that_mends_it(app):
     assert app("run", "--json").verdict == ("pass", None)
 
 
-@pytest.mark.parametrize("fault", ["os._exit(3)", "sys.exit()", "time.sleep(60)", "return object()"])
-def test_a_broken_case_gets_a_named_error_and_the_others_run(app, fault):
+def test_a_broken_case_gets_a_named_error_and_the_others_run(app):
+    faults = {
+        "os._exit(3)": "exit status 3",
+        "sys.exit()": "tried to exit",
+        "time.sleep(60)": "timed out",
+        "return object()": "is not data",
+    }
     app.write("contracts/ticket.yaml", {"x-call": {"function": "app:triage", "timeout_s": 3}, **SCHEMA})
-    app.write("scenarios/ticket/other.yaml", app.read(SCENARIO).replace("All is down.", "Other."))
+    for number in range(len(faults)):
+        app.write(f"scenarios/ticket/a{number}.yaml", app.read(SCENARIO).replace("All is down.", f"n{number}"))
     app.record()
-    app.does("found = ask(text)", f"if text != 'Other.': {fault}", "return found")
-    statuses = app("run", "--json").statuses
-    assert statuses["ticket/other"] == "pass"
-    assert statuses["ticket/down"] in ("error", "off-contract")
+    app.does("found = ask(text)", *(f"if text == 'n{n}': {fault}" for n, fault in enumerate(faults)), "return found")
+    *broken, sound = app("run", "--json").json["results"]
+    assert sound["status"] == "pass"
+    for result, said in zip(broken, faults.values(), strict=True):
+        assert (result["status"], result["reason"], said in result["summary"]) == ("error", "app", True)
 
 
-@pytest.mark.parametrize(("source", "said"), [("import nowhere", "nowhere"), ("def triage(a, b): ...", "triage")])
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("import nowhere", "No module named 'nowhere'"),
+        ("def triage(a, b): ...", "cannot be called with a record"),
+        ("import os, urllib.request\nurllib.request.urlopen(os.environ['MOCK_URL'])", "makes an HTTP request"),
+    ],
+)
 def test_a_function_that_cannot_be_called_is_named(app, source, said):
     app.write("app.py", source)
-    output = app("run")
-    assert (output.code > 0, said in output.text, "Traceback" in output.text) == (True, True, False)
+    output = app.record()
+    assert (output.code, output.verdict, app.server.connections) == (1, ("error", "app"), 0)
+    assert said in output.result["summary"]
 
 
 def test_replay_opens_no_socket(app):
     app.record()
     reach = f"__import__('socket').create_connection(('127.0.0.1', {app.server.server_port}))"
     app.does("found = ask(text)", reach, "return found")
-    assert app("run", "--json").result["status"] != "pass"
+    before, output = app.server.connections, app("run", "--json")
+    assert (output.verdict, app.server.connections) == (("error", "app"), before)
+    assert "by other means than HTTP" in output.result["summary"]
+
+
+def test_a_function_with_a_model_parameter_runs_on_each_model(app):
+    app.second_model()
+    app.does("return ask(text, model.model, model.name, model.provider)")
+    app.edit("app.py", "def triage(text):", "def triage(text, model):")
+    results = app("record", "--json", "--model", "mock", "--model", "other").json["results"]
+    assert [(each["model"], each["status"]) for each in results] == [("mock", "pass"), ("other", "pass")]
+    said = sorted([turn["content"] for turn in each.body["messages"][2:]] for each in app.server.requests)
+    assert said == [["mock", "mock", "openai"], ["other", "other", "openai"]]
+
+
+def test_an_upload_replays_whatever_its_boundary_and_a_token_is_never_stored(app):
+    app.does(
+        "import requests",
+        "url, grant = os.environ['MOCK_URL'], {'grant_type': 'client_credentials', 'client_secret': 'hush-8812734'}",
+        "token = requests.post(url + '/token', data=grant).json()['access_token']",
+        "requests.post(url + '/files', files={'file': b'the log'}, headers={'authorization': 'Bearer ' + token})",
+        "return ask(text)",
+    )
+    replies_by_path = {"/token": {"access_token": "token-5519283"}, "/files": {"id": "f1"}}
+    app.server.sends(lambda request: replies_by_path.get(request.path) or request.reply({"urgent": True}))
+    assert app.record().verdict == ("pass", None)
+    assert not re.search("hush-|token-55", app.read("cassettes/ticket/down/app.yaml"))
+    app.edit("app.py", "the log", "another log")
+    assert app("run", "--json").verdict == ("error", "stale")
+
+
+def test_a_prompt_that_git_gave_other_line_ends_says_so(app):
+    app.record()
+    app.edit("app.py", "tickets.\\n", "tickets.\\r\\n")
+    assert "+ line ends: CRLF" in app("run").out
 
 
 def test_tool_calls_are_asserted_on_and_a_typo_is_an_error(app):

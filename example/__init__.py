@@ -1,0 +1,1 @@
+"""The worked example's own code: an application, and checks in Python."""

@@ -1,0 +1,7 @@
+x-call: app:triage
+type: object
+required:
+- urgent
+properties:
+  urgent:
+    type: boolean
