@@ -7,6 +7,7 @@ run: .venv/installed
 	$(BIN)/foreman run
 
 test: .venv/installed-dev
+	@$(BIN)/python -m compileall -q foreman
 	$(BIN)/pytest -n auto
 
 lint: .venv/installed-dev

@@ -1,5 +1,5 @@
-import datetime, json, os, sys, time, uuid
-from concurrent.futures import ThreadPoolExecutor
+import json
+import os
 from urllib.request import Request, urlopen
 
 URL = os.environ.get("MOCK_URL", "http://127.0.0.1:1")
@@ -18,4 +18,4 @@ def ask(*messages):
 
 
 def triage(text):
-    return ask(text, urlopen(Request(URL + '/photo', b'{}')).read().hex())
+    return ask(text, urlopen(Request(URL + "/photo", b"{}")).read().hex())
