@@ -6,9 +6,9 @@ BIN := .venv/bin
 run: .venv/installed
 	$(BIN)/foreman run
 
+# The tests start hundreds of processes, which take twice as long without cached bytecode.
 test: .venv/installed-dev
-	@$(BIN)/python -m compileall -q foreman
-	$(BIN)/pytest -n auto
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -53,7 +53,8 @@ def fits_some_file(shop, fragment):
 def run_console(shop, text):
     for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
         command, *expected = example.splitlines()
-        output = shop.python("-m", *shlex.split(command))
+        program, *arguments = shlex.split(command)
+        output = shop.pytest(*arguments) if program == "pytest" else shop.python("-m", program, *arguments)
         assert output.code == (1 if command.startswith("foreman gate") else 0), output.text
         assert [line for line in expected if line != "…" and line not in output.text] == [], output.text
 

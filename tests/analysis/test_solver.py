@@ -34,14 +34,10 @@ def test_property_the_solver_agrees_with_brute_force(seed):
         changes[found.change] += 1
         for example, releasing, holding in ((found.released, new, old), (found.held, old, new)):
             assert example is None or (releasing.decide(*example).released and holding.decide(*example).held)
-        seen = {
-            (old.decide(*case).released, new.decide(*case).released)
-            for case in policies.every_case(policies.facts_read(*sides))
-        }
-        if (False, True) in seen:
-            assert found.change in ("looser", "mixed", "unknown"), sides
-        if (True, False) in seen:
-            assert found.change != "same", sides
+        if found.change in ("same", "stricter"):  # the other verdicts stand on their examples
+            for case in policies.every_case(policies.facts_read(*sides)):
+                before, after = old.decide(*case).released, new.decide(*case).released
+                assert after == before or (before and found.change == "stricter"), (sides, case)
     assert changes.keys() >= {"looser", "stricter", "mixed", "same"}
     assert changes["unknown"] <= 0.025 * PAIRS
 

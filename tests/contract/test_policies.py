@@ -2,6 +2,7 @@
 
 import copy
 import random
+import shutil
 
 import pytest
 
@@ -34,6 +35,10 @@ def refund(amount=0.3):
 @pytest.fixture
 def example(empty):
     empty.copy_example()
+    # These tests are about Gates, and the application's SDK takes seconds to import.
+    (empty.root / "contracts/parts-desk.yaml").unlink()
+    for folder in ("scenarios", "cassettes"):
+        shutil.rmtree(empty.root / folder / "parts-desk")
     empty.git("init")
     empty.git("add", ".")
     empty.git("commit", "-m", "first")

@@ -20,11 +20,11 @@ def test_each_client_library_is_recorded_and_replayed_in_each_manner(app):
         app.write(
             f"scenarios/{name}/a.yaml", {"why": "w", "input": f"Ticket {name}", "expect": {"is_true": ["urgent"]}}
         )
-    assert app.record().statuses == {f"{name}/a": "pass" for name in names}
-    app.server.requests.clear()
-    results = app("run", "--json").json["results"]
-    assert [each["id"] for each in results if (each["status"], each["tokens"]) != ("pass", 120)] == []
-    assert (len(results), app.server.requests) == (19, [])
+    results = app.record().json["results"]  # which come from a replay of what was recorded
+    assert {each["id"]: (each["status"], each["tokens"]) for each in results} == {
+        f"{name}/a": ("pass", 120) for name in names
+    }
+    assert (len(results), len(app.server.requests)) == (19, 19)
     assert all(f"Ticket {name}" in app.read(f"reports/{name}/a/app.html") for name in names)
     assert not any(
         b"sk-live" in content for folder in ("cassettes", "reports") for content in app.files(folder).values()
