@@ -21,6 +21,9 @@ def no_live_calls(monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setattr("socket.getaddrinfo", sitecustomize.loopback_only)
     monkeypatch.setenv("PYTHONPATH", str(Path(sitecustomize.__file__).parent), prepend=os.pathsep)
+    # Nor does it trust any certificate. Reading the system's takes longer than most tests do.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(Path(sitecustomize.__file__).parent))
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ def test_property_the_solver_agrees_with_brute_force(seed):
         rules = policies.random_rules(rng, checks)
         sides = rules, policies.edited(rng, rules, checks)
         old, new = (gate_of(policies.contract_of(side)) for side in sides)
-        found = compared(old, new)
+        found = compared(old, new, seconds=3)
         changes[found.change] += 1
         for example, releasing, holding in ((found.released, new, old), (found.held, old, new)):
             assert example is None or (releasing.decide(*example).released and holding.decide(*example).held)

@@ -188,10 +188,12 @@ def test_a_line_cut_short_by_a_kill_loses_no_other(desk):
 APPLICATION = """\
 import httpx2
 
+client = httpx2.Client()
+
 
 def sort(text):
     messages = [{{"role": "user", "content": text}}]
-    reply = httpx2.post("{url}/v1/chat/completions", json={{"model": "mock", "messages": messages}}).json()
+    reply = client.post("{url}/v1/chat/completions", json={{"model": "mock", "messages": messages}}).json()
     return {{"desk": reply["choices"][0]["message"]["content"].split('"')[3]}}
 """
 

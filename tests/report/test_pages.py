@@ -114,7 +114,7 @@ def test_a_folder_that_cannot_be_written(recorded):
     assert recorded("run", "--no-report").code == 0
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
