@@ -69,7 +69,7 @@ class PathType:
     def allows(self, *types: str) -> bool:
         return not self.types or any(name in self.types for name in types)
 
-    def field(self, name: str) -> "PathType":
+    def _field_or_none(self, name: str) -> "PathType | None":
         objects = [leaf for leaf in self.leaves if "object" in leaf.types]
         if not name.isascii():
             name = next((known for known in self.names if composed(known) == composed(name)), name)
@@ -78,9 +78,12 @@ class PathType:
             return self.inner([leaf.member(name) for leaf in declaring], optional)
         # Only a map takes any name. Where fields are declared, another name is a typo.
         maps = [leaf for leaf in objects if not leaf.fields and not leaf.closed]
-        if maps or not self.types:
-            return self.inner([leaf.member(name) for leaf in maps])
-        if objects:
+        return self.inner([leaf.member(name) for leaf in maps]) if maps or not self.types else None
+
+    def field(self, name: str) -> "PathType":
+        if (found := self._field_or_none(name)) is not None:
+            return found
+        if any("object" in leaf.types for leaf in self.leaves):
             raise CheckError(f"unknown field '{name}'. {suggest(name, self.names)}")
         advice = f" Pick an item by number, or write `*.{name}` for each of them." if "array" in self.types else ""
         raise CheckError(f"'{name}' is asked of {self.type_words}, which has no fields.{advice}")
@@ -95,10 +98,9 @@ class PathType:
 
     def member_if_known(self, step: str | int) -> "PathType":
         """A field or an item, of which nothing is known if it is not declared."""
-        try:
-            return self.item(step) if isinstance(step, int) else self.field(step)
-        except CheckError:
-            return PathType(())
+        if isinstance(step, int):
+            return self.item(step) if self.allows("array") else PathType(())
+        return self._field_or_none(step) or PathType(())
 
     def members(self) -> "PathType":
         """Any item of a list, or any value of a mapping."""

@@ -9,7 +9,7 @@ from foreman.checks.operators import OPERATORS
 from foreman.checks.path_types import PathType
 from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, is_typo
-from foreman.files.values import Json, brief, members
+from foreman.files.values import CONTAINERS, Json, brief, members
 
 FILE_PREFIX = "file://"
 _PROMPTFOO_TYPES = (
@@ -64,4 +64,5 @@ def stray_columns(value: Json, path_type: PathType, location: SourceLocation, wh
             yield location.problem(f"{brief(value)} {why} If it is a fact, declare `column` in x-record.")
     elif isinstance(value, dict | list):
         for step, item in members(value):
-            yield from stray_columns(item, path_type.member_if_known(step), location / step, why)
+            if isinstance(item, CONTAINERS):
+                yield from stray_columns(item, path_type.member_if_known(step), location / step, why)
