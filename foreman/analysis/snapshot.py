@@ -158,7 +158,7 @@ def _assertion(check: Check, above: Sequence[str]) -> Assertion:
 
 
 def _asked(step: Step) -> dict[str, str]:
-    files = [file for _, file in step.attached.parts] if step.attached else step.attachments
+    files = [file for _, file in step.attachment_template.parts] if step.attachment_template else step.attachments
     return {
         "input": inline(step.input),
         "attachments": inline([file_digest(file) if isinstance(file, File) else file for file in files]),

@@ -52,7 +52,7 @@ class Step(NamedTuple):
     scorers: tuple[Scorer, ...]
     templates: tuple[ScorerTemplate, ...] = ()
     model: Model | None = None  # which answers it, whatever model the scenario runs on
-    attached: AttachmentTemplate | None = None  # in place of `attachments`, where a column names a file
+    attachment_template: AttachmentTemplate | None = None  # in place of `attachments`, where a column names a file
 
     @property
     def checks(self) -> tuple[Check, ...]:

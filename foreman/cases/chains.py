@@ -78,7 +78,7 @@ class ChainReader:
             raise location.error(f"the step '{data['name']}' needs `input` or `interview`, and not both.")
         record = self.input(data.get("input"), PathType.of(contract.facts.record), location / "input")
         before = next(reversed(self.steps.values()), None)
-        model = self.reader.model(data["model"], location / "model") if "model" in data else None
+        model = self.reader.project.model_at(data["model"], location / "model") if "model" in data else None
         goes_on = before is not None and before.contract is contract and before.model is model
         return self.reader.step(data, location, contract, record, model, continues=goes_on)
 

@@ -81,7 +81,7 @@ def _conflicts(rows: Sequence[Row], name: str) -> Iterator[Problem]:
     for row in rows:
         first = firsts.setdefault(row.identity, row)
         if first.labels is not row.labels and _demanded(first.labels) != _demanded(row.labels):
-            found = f"has the same input as line {first.line}, but a different label, so one of the two must fail"
+            found = f"has the same input as line {first.line}, but a different label, so one of the two may be wrong"
             yield LoadWarning(name, row.line, f"{found}. Mend one, or remove it.")
 
 

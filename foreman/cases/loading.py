@@ -10,7 +10,7 @@ from foreman.cases.case import Step
 from foreman.cases.chains import ChainReader, input_problems
 from foreman.cases.history import history_leaks, history_template, read_history
 from foreman.cases.inputs import changes, input_directives, input_misreadings, read_record
-from foreman.cases.records import near_misses
+from foreman.cases.records import indented_assertions, near_misses
 from foreman.cases.rows import CaseTemplate
 from foreman.cases.scenario import Scenario
 from foreman.cases.scenario_schema import scenario_schema
@@ -18,7 +18,7 @@ from foreman.cases.step_loading import StepReader
 from foreman.checks.path_types import PathType
 from foreman.files import limits
 from foreman.files.document import SourceLocation, load
-from foreman.files.errors import ForemanError, InvalidFileError, Problem, errors_in, raise_any
+from foreman.files.errors import InvalidFileError, Problem, errors_in, raise_any
 from foreman.files.file_schema import FileSchema
 from foreman.files.folders import Entry, fold
 from foreman.files.values import Json, merge
@@ -26,7 +26,7 @@ from foreman.metrics.releases import WRONG_RELEASES
 from foreman.metrics.requirements import OFF_CONTRACT_ROWS
 from foreman.project.columns import columns_in, is_column
 from foreman.project.contract import Contract
-from foreman.project.directives import stray_columns
+from foreman.project.directives import NO_DATASET, stray_columns
 from foreman.project.known_failures import Failure, KnownFailure, declaration_problems
 from foreman.project.project import Project
 from foreman.project.step_source import StepSource
@@ -36,7 +36,6 @@ _FILE_SCHEMA = FileSchema(scenario_schema())
 # Tags become pytest marks, and pytest would act on these.
 _RESERVED_TAGS = ("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout")
 _VARIANT_NAME = re.compile(r"\w(?:[\w .,+'-]{0,78}[\w.])?\Z")
-_NO_DATASET = "needs a `dataset`, and there is none."
 _EXCLUDED_BY = {
     "steps": ("extends", "attachments", "answer", *(kind.key for kind in SCORERS)),
     "answer": ("models", "samples", "min_pass", "history"),
@@ -137,6 +136,7 @@ class _Loader:
         steps, (first, *later) = scenario.steps, scenario.steps
         if variation is not None:
             scenario = replace(scenario, steps=(first._replace(input=merge(first.input, variation)), *later))
+        self.check_indentation(scenario, location)
         if not self.reader.has_dataset:
             self.check_records(scenario, location)
             return scenario
@@ -151,7 +151,7 @@ class _Loader:
 
     def misplaced(self) -> str:
         record = self.data.get("input")
-        found = [key for key in ("expect", "gate", "simulate") if isinstance(record, dict) and key in record]
+        found = [key for key in (kind.key for kind in SCORERS) if isinstance(record, dict) and key in record]
         return f" at the top level: `{found[0]}` is indented under `input`" if found else ""
 
     def check_settings(self, scenario: Scenario) -> None:
@@ -188,22 +188,22 @@ class _Loader:
             raise location.error("`column` names a column of a `dataset`, and there is none.")
         record_type = PathType.of(contract.facts.record)
         for index, turn in enumerate(given):
-            self.problems += stray_columns(turn["content"], record_type, location / index / "content", _NO_DATASET)
+            self.problems += stray_columns(turn["content"], record_type, location / index / "content", NO_DATASET)
         self.problems += history_leaks(given, contract, location)
         return read_history(given, contract, self.project.settings.prompt_format), None
 
     def check_model(self, name: str, location: SourceLocation) -> None:
         try:
-            self.project.settings.model(name)
-        except ForemanError as error:
-            self.note(location, str(error))
+            self.project.model_at(name, location)
+        except InvalidFileError as error:
+            self.problems += error.problems
 
     def check_records(self, scenario: Scenario, location: SourceLocation) -> None:
         first = scenario.steps[0]
         for index, step in enumerate(scenario.steps):
             place = (self.location / "steps" / index if scenario.has_steps else location) / "input"
             record_type = PathType.of(step.contract.facts.record)
-            self.problems += stray_columns(step.input, record_type, place, _NO_DATASET)
+            self.problems += stray_columns(step.input, record_type, place, NO_DATASET)
         self.problems += input_problems(scenario.steps, self.location if scenario.has_steps else location)
         prompts, prompt_format = first.contract.prompts, self.project.settings.prompt_format
         if (prompts.system or prompts.user) and first.target.asks and not errors_in(self.problems):
@@ -213,15 +213,14 @@ class _Loader:
                 self.problems += [
                     replace(each, message=f"for {scenario.id}, {each.message}") for each in error.problems
                 ]
-        # Under `input`, an assertion would go to the model as a hint, and never be checked.
-        declared = first.contract.facts.record
-        if declared and isinstance(first.input, dict):
-            for key in ("expect", "gate"):
-                if declared and key in first.input and key not in declared.fields and key not in self.data:
-                    self.note(
-                        location / "input" / key,
-                        f"`{key}` is indented under `input`. Move it out, or declare it in x-record.",
-                    )
+
+    def check_indentation(self, scenario: Scenario, location: SourceLocation) -> None:
+        for index, step in enumerate(scenario.steps):
+            beside = self.data["steps"][index] if scenario.has_steps else self.data
+            place = self.location / "steps" / index if scenario.has_steps else location
+            for key in indented_assertions(step.input, step.contract.facts.record, beside):
+                advice = "Move it out, or declare it in x-record."
+                self.note(place / "input" / key, f"`{key}` is indented under `input`. {advice}")
 
     def known_failures(self, scenario: Scenario, data: Json, location: SourceLocation) -> dict[str, KnownFailure]:
         possible, total = [each for step in scenario.steps for each in step.possible_failures], scenario.samples

@@ -1,14 +1,18 @@
 """Whether a record is fit to be sent: it meets x-record, leaks no hidden fact, and has no misspelt key."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Container, Iterator
 from functools import lru_cache
 
+from foreman.checks.operators import OPERATORS
 from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, is_typo
 from foreman.files.values import Json, Steps, dotted
 from foreman.project.contract import Contract
 from foreman.prompts.hidden import leaks
 from foreman.schemas.shape import Shape
+
+_FUNCTION_NAME = re.compile(r"[a-z_][\w.]*:[a-z_]\w*")
 
 
 def record_problems(
@@ -48,3 +52,22 @@ def near_misses(value: Json, shape: Shape | None, location: SourceLocation) -> I
 @lru_cache(maxsize=4096)
 def _field_like(key: str, shape: Shape) -> str | None:
     return next((name for name in shape.fields if len(name) > 2 and is_typo(key, name)), None)
+
+
+def indented_assertions(record: Json, declared: Shape | None, keys_beside: Container[str]) -> Iterator[str]:
+    """Keys of a record that belong beside it. They would go to the model as a hint, and never be checked."""
+    for key, value in record.items() if isinstance(record, dict) else ():
+        if declared and key in declared.fields:
+            continue
+        is_lacking_beside = declared is not None and key in ("expect", "gate") and key not in keys_beside
+        if is_lacking_beside or _reads_as_an_assertion(key, value):
+            yield key
+
+
+def _reads_as_an_assertion(key: str, value: Json) -> bool:
+    if key in ("expect", "simulate") and isinstance(value, dict):
+        return "expect" in value or not value.keys().isdisjoint(OPERATORS)
+    if key == "checks" and isinstance(value, list):
+        names = (entry.get("function") if isinstance(entry, dict) else entry for entry in value)
+        return any(isinstance(name, str) and _FUNCTION_NAME.fullmatch(name) for name in names)
+    return False

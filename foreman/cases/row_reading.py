@@ -76,14 +76,14 @@ class RowReader:
         if size := sum(len(file.content) for step in case.steps for file in step.attachments):
             self.attached_bytes[row.line] = size
         more, given = self.asked_besides(case), given_answers(case)
-        identity = digest = _question_digest(case.steps[0].input, more)
+        asked = unvaried = _question_digest(case.steps[0].input, more)
         if self.template.variation is not None:  # a variant's rows have the ids of its scenario's
-            digest = _question_digest(filled(self.template.steps[0].input, values), more)
-        own_id = row.cells[self.id_column] if self.id_column else digest
+            unvaried = _question_digest(filled(self.template.steps[0].input, values), more)
+        own_id = row.cells[self.id_column] if self.id_column else unvaried
         if is_empty(own_id):
             raise invalid(self.name, row.line, f"the id in the column '{self.id_column}' is empty. Fill it in.")
-        identity = _digest([identity, given]) if given else identity
-        return Row(word(own_id).strip(), row.line, digest, identity, marshal.dumps([*values.values()]), labels)
+        identity = _digest([asked, given]) if given else asked
+        return Row(word(own_id).strip(), row.line, unvaried, identity, marshal.dumps([*values.values()]), labels)
 
     def bind(self, values: Mapping[Column, Json], labels: Labels) -> Case:
         try:
@@ -107,7 +107,7 @@ class RowReader:
         if self.template.history_template is not None:
             found += [[turn.role, turn.text] for turn in case.history]
         for index, (step, unbound) in enumerate(zip(case.steps, self.template.steps, strict=True)):
-            if unbound.attached:
+            if unbound.attachment_template:
                 found.append(list(map(file_digest, step.attachments)))
             if index:
                 found.append([step.input, step.target.data if step.target.asks else None])

@@ -18,8 +18,8 @@ from foreman.scorers.scorer import Labels, Scorer
 class Row(NamedTuple):
     id: str
     line: int
-    hash: str  # of what it asks
-    identity: str  # of that as its variant has it, and of any answer that it gives
+    hash: str  # of its question before any variant; the default id
+    identity: str  # of its question as asked, and of any given answer
     packed_values: bytes  # one for each of the template's columns, by `marshal`, which takes a fifth of the memory
     labels: Labels
     is_copy: bool = False  # an earlier row has its identity and its labels
@@ -36,7 +36,9 @@ class CaseTemplate:
     @cached_property
     def columns(self) -> list[Column]:
         """Those that make the questions or a given answer, and not those of its labels."""
-        files = [column for step in self.steps if step.attached for column in step.attached.columns]
+        files = [
+            column for step in self.steps if step.attachment_template for column in step.attachment_template.columns
+        ]
         templates = [[step.input, step.target.data] for step in self.steps]
         return [*columns_in([*templates, self.history_template, self.variation]), *files]
 
@@ -62,5 +64,5 @@ def _bound(step: Step, values: Mapping[Column, Json], scorers: tuple[Scorer, ...
     target = step.target
     if target.data is not None:
         target = replace(target, data=filled(target.data, values))
-    attachments = step.attached.bind(values) if step.attached else step.attachments
+    attachments = step.attachment_template.bind(values) if step.attachment_template else step.attachments
     return Step(step.name, step.contract, target, filled(step.input, values), attachments, scorers, model=step.model)

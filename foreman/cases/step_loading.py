@@ -33,12 +33,6 @@ class StepReader:
         except ForemanError as error:
             raise location.error(str(error)) from None
 
-    def model(self, name: str, location: SourceLocation) -> Model:
-        try:
-            return self.project.settings.model(name)
-        except ForemanError as error:
-            raise location.error(str(error)) from None
-
     def step(
         self,
         data: Json,
@@ -50,18 +44,18 @@ class StepReader:
         continues: bool = False,
     ) -> Step:
         source = StepSource(self.project, data, location, contract, self.problems, self.has_dataset, continues)
-        attachments, attached = read_attachments(source, self.path)
+        attachments, attachment_template = read_attachments(source, self.path)
         target = next(filter(None, (kind.load(source) for kind in TARGETS)))
         if model:
             _check_own_model(source, target, model)
         scorers, templates = [], []
         for kind in (kind for kind in SCORERS if kind.key in data):
             shared, template = kind.split(source) if self.has_dataset else (data[kind.key], None)
-            if template is not None:
-                templates.append(ScorerTemplate(kind, template, source))
             if template is None:
                 scorers.append(kind.load(source, target))
-            elif shared:
+                continue
+            templates.append(ScorerTemplate(kind, template, source))
+            if shared:
                 scorers.append(kind.load(replace(source, data=data | {kind.key: shared}), target))
         # In a conversation, a cell that is the whole input is something said, and need not be a record.
         record_type = PathType(()) if continues and is_column(record) else PathType.of(contract.facts.record)
@@ -74,7 +68,7 @@ class StepReader:
             scorers=tuple(filter(None, scorers)),
             templates=tuple(templates),
             model=model,
-            attached=attached,
+            attachment_template=attachment_template,
         )
 
 

@@ -18,7 +18,7 @@ class Position(NamedTuple):
 
     case: str  # a row's id; empty for a scenario
     sample: int
-    step: int  # the number of calls before it
+    call_index: int  # the number of calls before it
 
 
 class StoredCall(NamedTuple):
@@ -50,11 +50,11 @@ def occurrence_after(earlier: Sequence[Call], fingerprint: str, *, is_function: 
 def stored_calls(case: str, sample: int, take: Take) -> list[StoredCall]:
     return [
         StoredCall(
-            Position(case, sample, step),
-            occurrence_after(take[:step], call.fingerprint, is_function=call.function is not None),
+            Position(case, sample, index),
+            occurrence_after(take[:index], call.fingerprint, is_function=call.function is not None),
             call,
         )
-        for step, call in enumerate(take)
+        for index, call in enumerate(take)
     ]
 
 

@@ -17,7 +17,7 @@ import jiter
 from foreman.apis.bodies import json_or_none
 from foreman.cassettes.calls import JSON_HEADERS, Call, Exchange, NewerCassetteError, from_base64, to_base64
 from foreman.cassettes.cassette import Listing, Position, Slot, StoredCall
-from foreman.cassettes.vcr_format import API_NAME, FUNCTION, MEASURES, TEXT, call_facts, call_from, having, is_whole
+from foreman.cassettes.vcr_format import API_NAME, FUNCTION, MEASURES, STRING, call_facts, call_from, having, is_whole
 from foreman.files import limits
 from foreman.files.errors import Problem, invalid
 from foreman.files.file_schema import FileSchema, list_of, mapping_of
@@ -31,9 +31,9 @@ _OPENING = b'{"format":'
 _BEFORE_AN_OPENING = re.compile(rb'(?=\{"format":[0-9]+,)')
 _REFERENCE = re.compile(rb'"\$shared":"(\w+)"')
 _EXCHANGE = having(
-    {"method": TEXT, "status": {"type": "integer"}, "headers": mapping_of(TEXT), "base64": {"type": "boolean"}},
+    {"method": STRING, "status": {"type": "integer"}, "headers": mapping_of(STRING), "base64": {"type": "boolean"}},
     api=API_NAME,
-    url=TEXT,
+    url=STRING,
     request={},
     response={},
     **MEASURES,
@@ -42,11 +42,11 @@ _CALL = FileSchema(
     having(
         {
             "function": FUNCTION,
-            "attachments": list_of(TEXT),
+            "attachments": list_of(STRING),
         },
-        row=TEXT,
-        fingerprint=TEXT,
-        date=TEXT,
+        row=STRING,
+        fingerprint=STRING,
+        date=STRING,
         settings={"type": "object"},
         exchanges=list_of(_EXCHANGE),
     )
@@ -73,12 +73,15 @@ class LineEncoder:
         numbers = {"sample": sample, "step": step, "occurrence": occurrence}
         place = {"row": case} | {key: number for key, number in numbers.items() if number}
         facts = {key: value for key, value in call_facts(call).items() if value != []}
-        own = {"settings": shared(facts["settings"]), "exchanges": [_exchange(each, shared) for each in call.exchanges]}
+        own = {
+            "settings": shared(facts["settings"]),
+            "exchanges": [_encode_exchange(each, shared) for each in call.exchanges],
+        }
         lines.append({"format": FORMAT} | place | facts | own)
         return "".join(f"{compact(each)}\n" for each in lines).encode(errors="backslashreplace")
 
 
-def _exchange(exchange: Exchange, shared: Callable[[Json], Json]) -> Json:
+def _encode_exchange(exchange: Exchange, shared: Callable[[Json], Json]) -> Json:
     def if_long(value: Json) -> Json:
         return shared(value) if len(compact(value)) >= _WORTH_SHARING else value
 
@@ -95,11 +98,11 @@ def _exchange(exchange: Exchange, shared: Callable[[Json], Json]) -> Json:
     request, response = (_readable(body, exchange) for body in (exchange.request_text, exchange.response_text))
     if isinstance(request, dict):
         request = {key: member(key, value) for key, value in request.items()}
-    unusual = {"method": "POST", "status": 200, "headers": JSON_HEADERS}
+    defaults = {"method": "POST", "status": 200, "headers": JSON_HEADERS}
     return (
         {"api": exchange.api, "url": exchange.url, "request": request, "response": response}
         | {"latency_s": exchange.latency_s, "cost_usd": exchange.cost_usd}
-        | {key: getattr(exchange, key) for key, usual in unusual.items() if getattr(exchange, key) != usual}
+        | {key: getattr(exchange, key) for key, usual in defaults.items() if getattr(exchange, key) != usual}
         | ({"response": to_base64(exchange), "base64": True} if exchange.is_binary else {})
     )
 
@@ -185,7 +188,7 @@ class LinesFile:
             file.seek(listing.offset)
             return file.read(listing.size)
 
-    def only(self, listings: Iterable[Listing]) -> Iterator[bytes]:
+    def lines_then_close(self, listings: Iterable[Listing]) -> Iterator[bytes]:
         """These lines as they were written, each after the shared lines that it is the first to need."""
         unwritten = dict(self._shared_lines)
         for text in map(self._text, listings):
@@ -205,7 +208,7 @@ class LinesFile:
             raise invalid(self.name, None, "was rewritten while it was being read. Run this again.")
         try:
             data["settings"] = self._expanded(data["settings"])
-            call = call_from(data, tuple(map(self._exchange, data["exchanges"])))
+            call = call_from(data, tuple(map(self._decode_exchange, data["exchanges"])))
         except KeyError:
             raise invalid(self.name, listing.line, "needs a shared line that is missing. Restore the file.") from None
         if not is_whole(call) or any(each.api and each.response is None for each in call.exchanges):
@@ -215,7 +218,7 @@ class LinesFile:
     def _expanded(self, value: Json) -> Json:
         return self._shared[value[_SHARED]] if isinstance(value, dict) and _SHARED in value else value
 
-    def _exchange(self, data: Json) -> Exchange:
+    def _decode_exchange(self, data: Json) -> Exchange:
         request, response = data["request"], from_base64(data["response"]) if data.get("base64") else data["response"]
         if isinstance(request, dict):
             request = {

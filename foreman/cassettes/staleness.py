@@ -14,6 +14,7 @@ from foreman.cassettes.calls import Call
 from foreman.cassettes.fingerprints import file_digest, fingerprint, stored_settings, without_secrets
 from foreman.files.values import Json, brief, pretty
 
+_OLD, _NEW = 0, 1
 _MOST_LINES = 12
 _CONTEXT = 50
 _CARRIAGE_RETURN = re.compile(r"\r|\\r")  # itself, or as JSON writes it
@@ -64,7 +65,7 @@ def _changed_line_ends(digests: Sequence[str], files: Sequence[File]) -> Iterato
 def prompt_causes(old: Request, new: Request) -> Iterator[Cause]:
     if old.instruction != new.instruction:
         yield Cause("instruction", line_diff(old.instruction, new.instruction))
-    with_files = [len(old.files), len(new.files)] != [0, 0] and len(old.files) == len(new.files)
+    with_files = len(old.files) == len(new.files) > 0
     before, after = ("\n".join(_spelt_out(turn, with_files) for turn in side.turns) for side in (old, new))
     if before != after:
         yield Cause("message", line_diff(before, after))
@@ -120,17 +121,21 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[tuple[list[str], list[str
     """A line that the rest of the other side lacks is a change. Of two that both recur, the one in surplus is."""
     sides, left, at = (old, new), (Counter(old), Counter(new)), [0, 0]
     hunk: tuple[list[str], list[str]] = ([], [])
-    while at[0] < len(old) or at[1] < len(new):
+    while at[_OLD] < len(old) or at[_NEW] < len(new):
         one, other = (side[index] if index < len(side) else None for side, index in zip(sides, at, strict=True))
         if one == other and any(hunk):
             yield hunk
             hunk = ([], [])
-        if one is None or other is None:
-            moving: tuple[int, ...] = (int(one is None),)
-        elif one == other:
-            moving = (0, 1)
+        if one == other:
+            moving = [_OLD, _NEW]
+        elif one is None:
+            moving = [_NEW]
+        elif other is None or not left[_NEW][one]:
+            moving = [_OLD]
+        elif not left[_OLD][other] or left[_NEW][other] > left[_OLD][other]:
+            moving = [_NEW]
         else:
-            moving = (int(bool(left[1][one]) and (not left[0][other] or left[1][other] > left[0][other])),)
+            moving = [_OLD]
         for side in moving:
             line = sides[side][at[side]]
             left[side][line] -= 1

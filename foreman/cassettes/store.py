@@ -137,7 +137,11 @@ class Store:
             )
             chosen = {each for listing in choose(cassette) for each in (listing, *cassette.dispute_over(listing))}
             if chosen:
-                write_atomic(path, file.only(sorted(chosen, key=lambda each: (each.position, each.slot))), durable=True)
+                write_atomic(
+                    path,
+                    file.lines_then_close(sorted(chosen, key=lambda each: (each.position, each.slot))),
+                    durable=True,
+                )
             else:
                 file.close()
                 self.remove(path)

@@ -30,16 +30,16 @@ def having(optional: Json = None, /, **required: Json) -> Json:
     return {"type": "object", "properties": required | (optional or {}), "required": list(required)}
 
 
-TEXT, _AMOUNT = {"type": "string"}, {"type": "number", "minimum": 0, "maximum": 1e9}
+STRING, _AMOUNT = {"type": "string"}, {"type": "number", "minimum": 0, "maximum": 1e9}
 MEASURES = {"latency_s": _AMOUNT, "cost_usd": _AMOUNT | {"type": ["number", "null"]}}
-FUNCTION = having(clock=TEXT, zone=TEXT, key_variables=list_of(TEXT))
+FUNCTION = having(clock=STRING, zone=STRING, key_variables=list_of(STRING))
 API_NAME = {"enum": [*APIS, None]}
 _CALL = having(
     {"function": FUNCTION},
-    fingerprint=TEXT,
-    date=TEXT,
+    fingerprint=STRING,
+    date=STRING,
     settings={"type": "object"},
-    attachments=list_of(TEXT),
+    attachments=list_of(STRING),
     exchanges=list_of(having({"base64": {"type": "boolean"}}, api=API_NAME, **MEASURES)),
 )
 _SCHEMAS = {
@@ -47,16 +47,16 @@ _SCHEMAS = {
         having(
             metadata=having(
                 format={"type": "integer"},
-                fingerprint=TEXT,
-                date=TEXT,
+                fingerprint=STRING,
+                date=STRING,
                 settings=having(provider={"enum": list(PROTOCOLS)}, api={"type": ["string", "null"]}),
-                attachments=list_of(TEXT),
+                attachments=list_of(STRING),
                 calls=list_of(having(**MEASURES)),
             ),
             interactions=list_of(
                 having(
-                    request=having(uri=TEXT, body=TEXT),
-                    response=having(status=having(code={"const": 200}), body=having(string=TEXT)),
+                    request=having(uri=STRING, body=STRING),
+                    response=having(status=having(code={"const": 200}), body=having(string=STRING)),
                 ),
                 1,
             ),
@@ -67,11 +67,11 @@ _SCHEMAS = {
             metadata=having(samples=list_of(list_of(_CALL), 1)),
             interactions=list_of(
                 having(
-                    request=having(method=TEXT, uri=TEXT, body=TEXT),
+                    request=having(method=STRING, uri=STRING, body=STRING),
                     response=having(
                         status=having(code={"type": "integer"}),
-                        headers=mapping_of(list_of(TEXT, 1)),
-                        body=having(string=TEXT),
+                        headers=mapping_of(list_of(STRING, 1)),
+                        body=having(string=STRING),
                     ),
                 )
             ),

@@ -17,7 +17,7 @@ _JUNIT_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<testsuit
 
 @contextlib.contextmanager
 def project_to_judge(junit: str | None, *, pages: bool) -> Iterator[Project]:
-    """The project here. Unless the block ends, the JUnit file and the reports say that no result is known."""
+    """The project here. If the block raises, the JUnit file and the reports say that no result is known."""
     try:
         if junit and _is_junit(junit):  # first, since even the settings may be refused
             _write_unfinished(junit)
@@ -44,7 +44,9 @@ def _is_junit(path: str) -> bool:
 def _refuse_other_file(path: str, settings: Settings) -> None:
     advice = "Give --junit another path, such as junit.xml."
     is_xml, is_empty = path.lower().endswith(".xml"), os.path.isfile(path) and not os.path.getsize(path)
-    if os.path.lexists(path) and not (is_empty and (is_xml or not is_inside(os.path.realpath(path), settings.root))):
+    is_outside = not is_inside(os.path.realpath(path), settings.root)
+    may_overwrite = is_empty and (is_xml or is_outside)
+    if os.path.lexists(path) and not may_overwrite:
         raise ForemanError(f"{path} is not a JUnit file, and is left as it is. {advice}")
     folders = settings.contracts, settings.scenarios, settings.cassettes, settings.reports
     if not is_xml and is_inside(os.path.realpath(path), *folders):

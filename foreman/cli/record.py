@@ -142,7 +142,7 @@ def _progress(total: int) -> Iterator[Callable[["CallEnded"], None]]:
 
     def line(call: "CallEnded") -> str:
         scenario, model = call.plan.job
-        name = f"{scenario.id}{f' row {call.gap.case}' if call.gap.case else ''} on {model.name}"
+        name = f"{scenario.id}{f' row {call.gap.case_id}' if call.gap.case_id else ''} on {model.name}"
         cost = f"({money(call.cost_usd)} so far)" if call.cost_usd else ""
         return one_line(f"failed {name} {call.failure}" if call.failure else f"recorded {name} {cost}", 900)
 

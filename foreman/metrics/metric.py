@@ -38,7 +38,7 @@ class RowResult(NamedTuple):
 
 class Threshold(NamedTuple):
     name: str
-    at: tuple[str, ...]  # in the metrics
+    at: tuple[str, ...]  # its path in the metrics, starting with its metric's key
     bound: float
     is_maximum: bool = False
 

@@ -16,8 +16,8 @@ from foreman.files.writes import check_writable
 from foreman.probing.edits import RecordEdit, edits_of, interleaved
 from foreman.run.estimates import guess_tokens
 from foreman.run.job_runs import JobRun
-from foreman.run.judging import judge_sample
-from foreman.run.planning import Part, Plan
+from foreman.run.judging import judge_steps
+from foreman.run.planning import Plan, PlannedSample
 from foreman.run.recorder import check_ready
 from foreman.run.selection import Job
 from foreman.scorers.gate import ExpectedGate
@@ -36,7 +36,7 @@ class Probe(NamedTuple):
         step = case.steps[0]._replace(input=self.edit.record)
         if self.edit.kind == "would-release":
             step = step._replace(scorers=(ExpectedGate("hold"),))
-        return judge_sample(case._replace(steps=(step,)), self.job.model, client, [])[0]
+        return next(judge_steps(case._replace(steps=(step,)), self.job.model, client))
 
 
 class Tried(NamedTuple):
@@ -100,7 +100,7 @@ class Search:
         plans = []
         for probe in probes:
             if not isinstance(request := self._from_disk(probe), Verdict):
-                gap = Part(0, "", 0, (), 1, guess_tokens(probe.job.model, request, probe.before.trace.calls))
+                gap = PlannedSample(0, "", 0, (), 1, guess_tokens(probe.job.model, request, probe.before.trace.calls))
                 plans.append(Plan(probe.job, self._path(probe.job), "missing", [gap]))
         return plans
 

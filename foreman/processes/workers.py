@@ -81,10 +81,12 @@ class _Worker:
             if message == SENDING:
                 before_request()
                 self._send(True)
+                in_flight += 1
+            elif message == ANSWERED:
+                in_flight -= 1
             elif message == IMPORTED:
                 self.imported.add(function.reference)
                 patience = function.timeout_s
-            in_flight += (message == SENDING) - (message == ANSWERED)
 
     def stop(self) -> None:
         self.process.kill()

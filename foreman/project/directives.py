@@ -18,6 +18,8 @@ _PROMPTFOO_TYPES = (
 )
 _ASSERTION = re.compile(rf"\s*((?:not-)?(?:{'|'.join((*_PROMPTFOO_TYPES, *OPERATORS))}))(?:\([0-9.]+\))?:")
 
+NO_DATASET = "needs a `dataset`, and there is none."
+
 
 def assertion_in(cell: str) -> str | None:
     """The kind of assertion that a cell names, as in promptfoo's `not-contains: refund`."""

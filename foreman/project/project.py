@@ -5,6 +5,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
+from foreman.apis.model import Model
 from foreman.cassettes.store import Store
 from foreman.files import limits
 from foreman.files.document import Document, SourceLocation, load
@@ -43,6 +44,13 @@ class Project:
     def contract_files(self) -> dict[str, Entry]:
         entries = data_files(self.settings.contracts, self.settings.root, deep=False)
         return {fold(entry.id): entry for entry in sorted(entries, key=lambda entry: entry.fault is not None)}
+
+    def model_at(self, name: str, location: SourceLocation) -> Model:
+        """The model that a file names at this place."""
+        try:
+            return self.settings.model(name)
+        except ForemanError as error:
+            raise location.error(str(error)) from None
 
     def contract(self, name: str) -> Contract:
         """Raises InvalidFileError for a contract with faults, and ForemanError for one that does not exist."""

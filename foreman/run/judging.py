@@ -1,7 +1,7 @@
 """The one judge: from a case and a cassette to the verdicts of its samples."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from foreman.apis.model import Model
@@ -32,11 +32,9 @@ class JudgedCase(NamedTuple):
     wrong_releases: int
 
 
-def judge_sample(case: Case, model: Model, client: Client, into: list[Verdict]) -> Verdicts:
-    """If a step is not recorded, `into` has the verdicts of those before it."""
+def judge_steps(case: Case, model: Model, client: Client) -> Iterator[Verdict]:
     for step, trace in zip(case.steps, run_steps(case, model, client), strict=False):
-        into.append(judge_step(step.name, trace, step.scorers))
-    return tuple(into)
+        yield judge_step(step.name, trace, step.scorers)
 
 
 def judge_case(job: Job, case: Case, cassette: Cassette) -> JudgedCase | Unanswered:
@@ -44,9 +42,11 @@ def judge_case(job: Job, case: Case, cassette: Cassette) -> JudgedCase | Unanswe
     for sample in range(job.scenario.samples):
         verdicts: list[Verdict] = []
         try:
-            samples.append(judge_sample(case, job.model, ReplayingClient((cassette,), case.id, sample), verdicts))
+            for verdict in judge_steps(case, job.model, ReplayingClient((cassette,), case.id, sample)):
+                verdicts.append(verdict)
         except NotRecordedError as error:
             return Unanswered(error, sample, len(verdicts))
+        samples.append(tuple(verdicts))
     statuses = list(map(status_of, samples))
     passed = statuses.count("pass")
     wrong_releases = sum(any(verdict.wrong_release for verdict in sample) for sample in samples)

@@ -23,11 +23,11 @@ from foreman.run.steps import run_steps
 from foreman.targets.python.matching import VARIES
 
 
-class Part(NamedTuple):
+class PlannedSample(NamedTuple):
     """One sample of one case."""
 
     case_index: int
-    case: str
+    case_id: str
     sample: int
     kept: Take  # its calls that are already paid for
     calls: int = 0  # that it may still need
@@ -41,8 +41,8 @@ class Plan:
     job: Job
     path: str
     reason: str  # missing, stale, corrupt or all
-    gaps: list[Part] = field(default_factory=list)
-    whole: list[Part] = field(default_factory=list)  # those that need no call, but must be written
+    gaps: list[PlannedSample] = field(default_factory=list)
+    whole: list[PlannedSample] = field(default_factory=list)  # those that need no call, but must be written
     reusable: Sequence[Cassette] = ()  # for the calls after a live one
     adopted: list[StoredCall] = field(default_factory=list)  # those of its kept calls that another file holds
     donors: set[str] = field(default_factory=set)  # the paths of those files
@@ -87,34 +87,35 @@ class Planner:
         donors = Donors(self._spare.setdefault(job.model.name, SpareCalls(self.project, job.model)), plan.path)
         plan.reusable = [waiting] if self.everything else [waiting, own]
         sources = [*plan.reusable, *([] if self.everything else [donors])]
-        most_calls, wanted, fresh, replayed = len(job.models_called), set(), [], set[Slot]()
-        for index, case, sample in job.parts(self.shard):
+        most_calls = len(job.models_called)
+        planned_slots: set[Slot | None] = set()
+        replayed_slots: set[Slot] = set()
+        still_fresh: list[PlannedSample] = []
+        for index, case, sample in job.samples(self.shard):
             stored = _progress(job, case, sample, [own])
-            replayed.update(listing.slot for listing in stored.listings)
+            replayed_slots.update(listing.slot for listing in stored.listings)
             if stored.error and plan.reason not in ("corrupt", "stale"):
                 plan.reason = _reason(stored.error)
             if not stored.error and not self.everything:
-                if not job.scenario.dataset:  # whose file is added to, and not written anew
-                    fresh.append(Part(index, case.id, sample, stored.kept))
+                if not job.appends:  # its file is written anew, so its fresh samples must be written too
+                    still_fresh.append(PlannedSample(index, case.id, sample, stored.kept))
                 continue
             kept, listings, error, slot = _progress(job, case, sample, sources)
-            for call, listing in zip(stored_calls(case.id, sample, kept), listings, strict=False):
-                if listing in donors.lent:
-                    plan.adopted.append(call)
-                    plan.donors.add(donors.lent[listing][0])
+            planned = PlannedSample(index, case.id, sample, kept)
+            _note_adopted(plan, donors, stored_calls(case.id, sample, kept), listings)
             if not error:
-                plan.whole.append(Part(index, case.id, sample, kept))
-            elif most_calls > 1 or slot not in wanted:  # equal rows share their one call
-                wanted.add(slot)
+                plan.whole.append(planned)
+            elif most_calls > 1 or slot not in planned_slots:  # equal rows share their one call
+                planned_slots.add(slot)
                 tokens = guess_tokens(error.question.model, error.request, own.take(case.id, 0)[len(kept) :])
-                plan.gaps.append(Part(index, case.id, sample, kept, max(1, most_calls - len(kept)), tokens))
+                plan.gaps.append(planned._replace(calls=max(1, most_calls - len(kept)), tokens=tokens))
         if not plan.gaps and not plan.whole:
             return None
-        plan.whole += fresh
-        plan.replaced = {listing.slot for listing in own.listings} - replayed
+        plan.whole += still_fresh
+        plan.replaced = {listing.slot for listing in own.listings} - replayed_slots
         if dataset := job.scenario.dataset:
             plan.of_other_shards = frozenset(row.id for row in dataset.rows if not in_shard(row.hash, self.shard))
-        if fresh:  # refuse now what could not be stored later
+        if still_fresh:  # refuse now what could not be stored later
             samples = 1 + max(listing.position.sample for listing in own.listings)
             self.store.check_size(plan.path, os.path.getsize(plan.path) / samples * job.scenario.samples)
         return plan
@@ -131,6 +132,13 @@ class Planner:
         if path == plan.path:
             plan.reason = "corrupt"
         return EMPTY
+
+
+def _note_adopted(plan: Plan, donors: Donors, calls: Sequence[StoredCall], listings: Sequence[Listing]) -> None:
+    for call, listing in zip(calls, listings, strict=False):
+        if listing in donors.lent:
+            plan.adopted.append(call)
+            plan.donors.add(donors.lent[listing][0])
 
 
 def _reason(error: NotRecordedError) -> str:
@@ -152,4 +160,4 @@ def _progress(job: Job, case: Case, sample: int, sources: Sequence[Cassette]) ->
 
 def first_slots(job: Job) -> Iterator[Slot]:
     """Of the first call of each of its samples. No cassette is read, and no function is run."""
-    return filter(None, (_progress(job, case, sample, ()).wanted for _, case, sample in job.parts()))
+    return filter(None, (_progress(job, case, sample, ()).wanted for _, case, sample in job.samples()))

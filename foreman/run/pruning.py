@@ -65,7 +65,7 @@ def unused_rows(project: Project, scenarios: Iterable[Scenario]) -> Iterator[tup
 
 def _replays(job: Job, cassette: Cassette) -> Iterator[tuple[ReplayingClient, bool]]:
     """For each sample of each case, what it replayed, and whether it reached its end."""
-    for _, case, sample in job.parts():
+    for _, case, sample in job.samples():
         client = ReplayingClient([cassette], case.id, sample)
         try:
             is_whole = not any(trace.output.reason for trace in run_steps(case, job.model, client))

@@ -21,7 +21,7 @@ from foreman.clients.replaying import ReplayingClient
 from foreman.clients.sdks import require_sdk
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.writes import check_writable
-from foreman.run.planning import Part, Plan
+from foreman.run.planning import Plan, PlannedSample
 from foreman.run.saving import PlanWriter, hand_down
 from foreman.run.steps import run_steps
 
@@ -49,7 +49,7 @@ class Recording:
 
 class CallEnded(NamedTuple):
     plan: Plan
-    gap: Part
+    gap: PlannedSample
     failure: str | None
     cost_usd: float  # of the whole recording so far
 
@@ -100,7 +100,7 @@ class _Recorder:
         self.recording = Recording()
         self.lock = threading.RLock()
         self.stopping = threading.Event()
-        self.left = threading.Semaphore(0)  # released by each worker as it ends
+        self.ended = threading.Semaphore(0)  # released by each worker as it ends
 
     def run(self, at_once: int) -> Recording:
         for writer in self.writers.values():
@@ -113,11 +113,13 @@ class _Recorder:
             threading.Thread(target=self.work, daemon=True).start()
         while working and time.monotonic() < deadline:
             try:
-                working -= self.left.acquire(timeout=0.1)
+                if self.ended.acquire(timeout=0.1):
+                    working -= 1
                 if self.recording.interrupted or self.recording.fatal:
                     deadline = min(deadline, time.monotonic() + _GRACE_S)
             except KeyboardInterrupt:
-                deadline = 0 if self.recording.interrupted else deadline
+                if self.recording.interrupted:  # a second Ctrl-C
+                    deadline = 0
                 self.recording.interrupted = True
                 self.stop("Interrupted.")
         with contextlib.suppress(KeyboardInterrupt), self.lock:  # let a write that has begun finish
@@ -143,7 +145,7 @@ class _Recorder:
         except Exception as error:  # a full disk, above all: further calls would be paid for and lost
             self.stop(str(error) if isinstance(error, ForemanError) else f"Recording failed: {error!r}")
         finally:
-            self.left.release()
+            self.ended.release()
 
     def before_attempt(self) -> None:
         with self.lock:
@@ -153,40 +155,41 @@ class _Recorder:
                 raise _StoppedError
             self.recording.attempts += 1
 
-    def fill(self, plan: Plan, gap: Part) -> None:
-        sources = [Cassette.of(stored_calls(gap.case, gap.sample, gap.kept)), *plan.reusable]
+    def fill(self, plan: Plan, gap: PlannedSample) -> None:
+        sources = [Cassette.of(stored_calls(gap.case_id, gap.sample, gap.kept)), *plan.reusable]
         live = LiveClient(before_attempt=self.before_attempt, sleep=self.stopping.wait)
-        shared = SharedCalls() if len(plan.job.models_called) == 1 else self.shared[plan]  # one call is planned once
+        # The planner has already merged equal rows of one call, so none of those is kept in memory.
+        shared = SharedCalls() if len(plan.job.models_called) == 1 else self.shared[plan]
         client = RecordingClient(
-            ReplayingClient(sources, gap.case, gap.sample), live, shared, partial(self.keep, plan, gap)
+            ReplayingClient(sources, gap.case_id, gap.sample), live, shared, partial(self.keep, plan, gap)
         )
         try:
             list(run_steps(plan.job.scenario.case(gap.case_index), plan.job.model, client))
         except ProviderError as error:
             self.fail(plan, gap, error)
             return
-        if not _needs_no_waiting(plan):
+        if _calls_wait_in_partial(plan):
             with self.lock:
                 self.close(plan, gap, tuple(client.calls))
 
-    def keep(self, plan: Plan, gap: Part, take: Take) -> None:
+    def keep(self, plan: Plan, gap: PlannedSample, take: Take) -> None:
         """The last of these calls has just ended. It waits beside its cassette, unless it can go straight in."""
         with self.lock:
-            if _needs_no_waiting(plan):
-                self.close(plan, gap, take)
+            if _calls_wait_in_partial(plan):
+                self.writers[plan].hold(stored_calls(gap.case_id, gap.sample, take)[-1:])
             else:
-                self.writers[plan].hold(stored_calls(gap.case, gap.sample, take)[-1:])
+                self.close(plan, gap, take)
             self.recording.replies += 1
             self.recording.cost_usd += sum(exchange.cost_usd or 0 for exchange in take[-1].exchanges)
             self.on_call(CallEnded(plan, gap, None, self.recording.cost_usd))
 
-    def close(self, plan: Plan, gap: Part, take: Take) -> None:
+    def close(self, plan: Plan, gap: PlannedSample, take: Take) -> None:
         self.writers[plan].close(gap, take)
         self.unfinished[plan.job.key] -= 1
         if not self.unfinished[plan.job.key]:
             del self.shared[plan]
 
-    def fail(self, plan: Plan, gap: Part, error: ProviderError) -> None:
+    def fail(self, plan: Plan, gap: PlannedSample, error: ProviderError) -> None:
         key = plan.job.key
         with self.lock:
             is_own = isinstance(error, FunctionError)
@@ -200,7 +203,7 @@ class _Recorder:
                 self.on_call(CallEnded(plan, gap, str(error), self.recording.cost_usd))
 
 
-def _needs_no_waiting(plan: Plan) -> bool:
-    """Whether each call is all that its row, or its whole cassette, needs."""
-    scenario = plan.job.scenario
-    return len(plan.job.models_called) == 1 and (scenario.dataset is not None or scenario.samples == 1)
+def _calls_wait_in_partial(plan: Plan) -> bool:
+    """They do unless each is all that its row, or its whole cassette, needs."""
+    job = plan.job
+    return len(job.models_called) > 1 or (job.scenario.samples > 1 and not job.appends)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from foreman.cassettes.calls import Take
 from foreman.cassettes.cassette import Slot, StoredCall, stored_calls
 from foreman.cassettes.store import Store, partial_path
-from foreman.run.planning import Part, Plan
+from foreman.run.planning import Plan, PlannedSample
 from foreman.run.pruning import tidy_lines
 
 
@@ -27,8 +27,8 @@ class PlanWriter:
             self.hold(self._plan.adopted)
 
     def begin(self) -> None:
-        for part in self._plan.whole:
-            self._add(part, part.kept)
+        for planned in self._plan.whole:
+            self._add(planned, planned.kept)
         if not self._gaps_left:
             self._finish()
 
@@ -36,22 +36,22 @@ class PlanWriter:
         """They wait beside the cassette for the rest of their sample, or for the other samples."""
         self._store.append(self._partial, calls)
 
-    def close(self, gap: Part, take: Take) -> None:
+    def close(self, gap: PlannedSample, take: Take) -> None:
         self._add(gap, take)
         self._gaps_left -= 1
         if not self._gaps_left:
             self._finish()
 
-    def _add(self, part: Part, take: Take) -> None:
-        if not self._plan.job.scenario.dataset:
-            self._takes[part.sample] = take
-        elif calls := stored_calls(part.case, part.sample, take):
+    def _add(self, planned: PlannedSample, take: Take) -> None:
+        if not self._plan.job.appends:
+            self._takes[planned.sample] = take
+        elif calls := stored_calls(planned.case_id, planned.sample, take):
             self._store.append(self._plan.path, calls)
             self._appended.update((each.slot, each.call.date) for each in calls)
 
     def _finish(self) -> None:
         plan, store = self._plan, self._store
-        if plan.job.scenario.dataset:
+        if plan.job.appends:
             tidy_lines(store, plan.job, keep_other_rows=True, just_made=self._appended)
         else:
             self._clear(plan.path)
@@ -74,5 +74,5 @@ def hand_down(heirs: Sequence[Plan], store: Store) -> None:
     for plan in heirs:
         writer = PlanWriter(plan, store)
         writer.adopt()
-        if not os.path.exists(plan.path) or plan.job.scenario.dataset:
+        if not os.path.exists(plan.path) or plan.job.appends:
             writer.begin()

@@ -42,7 +42,12 @@ class Job(NamedTuple):
         """One for each call that a sample may make."""
         return [model for step in self.scenario.steps for model in step.target.models(step.model or self.model)]
 
-    def parts(self, shard: tuple[int, int] | None = None) -> Iterator[tuple[int, Case, int]]:
+    @property
+    def appends(self) -> bool:
+        """Whether its cassette is JSON Lines, which grows. A YAML cassette is replaced whole."""
+        return self.scenario.dataset is not None
+
+    def samples(self, shard: tuple[int, int] | None = None) -> Iterator[tuple[int, Case, int]]:
         """Each sample of each case, after the case's index. A shard has only some of a dataset's rows."""
         scenario = self.scenario
         for index in range(scenario.case_count):
@@ -51,7 +56,7 @@ class Job(NamedTuple):
                 yield from ((index, case, sample) for sample in range(scenario.samples))
 
     def cassette_path(self, store: Store) -> str:
-        return store.path(self.scenario.id, self.model.name, LINES if self.scenario.dataset else ".yaml")
+        return store.path(self.scenario.id, self.model.name, LINES if self.appends else ".yaml")
 
     @property
     def selector(self) -> tuple[str, ...]:

@@ -28,8 +28,11 @@ def run_steps(case: Case, model: Model, client: Client) -> Iterator[Trace]:
             )
         else:
             conversation.record = carried_record(conversation.record, said)
-        conversation.said, conversation.attachments, conversation.handed = said, step.attachments, tuple(handed)
-        conversation.turns_before, conversation.calls_before = len(conversation.turns), len(client.calls)
+        conversation.said = said
+        conversation.attachments = step.attachments
+        conversation.handed = tuple(handed)
+        conversation.turns_before = len(conversation.turns)
+        conversation.calls_before = len(client.calls)
         conversation.told.append(visible(said, step.contract.facts.record))
         trace = step.target.answer(conversation)
         conversation.traces.append(trace)

@@ -18,7 +18,7 @@ from foreman.contract.answers import ParsedAnswer, unusable
 from foreman.contract.gate_rules import refuse_grounded
 from foreman.files import limits
 from foreman.files.document import SourceLocation
-from foreman.files.errors import ForemanError, Problem
+from foreman.files.errors import Problem
 from foreman.files.file_schema import TEXT, closed, described_as
 from foreman.files.values import Json, inline, members, pretty
 from foreman.project.contract import Contract
@@ -66,10 +66,7 @@ class InterviewTarget(Target):
         if not source.continues or source.contract.function or "answer" in source.data:
             found = "an interview carries on a conversation, so it follows a step on the same contract and `model`"
             raise location.error(f"{found}. It takes no x-call and no `answer`.")
-        try:
-            model = source.project.settings.model(data["model"])
-        except ForemanError as error:
-            raise (location / "model").error(str(error)) from None
+        model = source.project.model_at(data["model"], location / "model")
         found_in_until: list[Problem] = []
         until = replace(source, problems=found_in_until).checks_on_the_answer(data["until"], location / "until")
         source.problems.extend(found_in_until or _until_problems(until, location / "until"))
@@ -79,19 +76,19 @@ class InterviewTarget(Target):
     def answer(self, conversation: Conversation) -> Trace:
         role = Message.of("system", _ROLE.format(facts=message(self.data, None)))
         heard = [_spoken(conversation.contract, conversation.traces[-1].output.judged)]
-        earlier: list[ParsedAnswer] = []
+        answers: list[ParsedAnswer] = []
         for _ in range(self.max_turns):
             reply = conversation.client.answer(ModelRequest(self.model, Request((role, *heard), in_conversation=True)))
             if reply.finish or not reply.text.strip():
                 found = f"The model '{self.model.name}', which plays the person, gave no whole reply."
-                return conversation.trace(unusable("interview", f"{found} {reply.detail}".strip()), earlier=(*earlier,))
+                return conversation.trace(unusable("interview", f"{found} {reply.detail}".strip()), earlier=(*answers,))
             conversation.told.append(reply.text)
             output, request, response = put_to_the_model(conversation, Message.of("user", reply.text))
+            answers.append(output)
             if output.reason or all(check.apply(output.judged, conversation.record).ok for check in self.until):
                 break
             heard += [Message("assistant", reply.parts, reply.native), _spoken(conversation.contract, output.judged)]
-            earlier.append(output)
-        return conversation.trace(output, request, response, tuple(earlier))
+        return conversation.trace(output, request, response, tuple(answers[:-1]))
 
     def models(self, model: Model) -> list[Model]:
         return [self.model, model] * self.max_turns

@@ -172,3 +172,28 @@ def test_shards_are_disjoint_complete_and_stable(shop):
     assert all(before)
     shop.write("scenarios/job/a-new-one.yaml", SCENARIO)
     assert [shard - {"job/a-new-one"} for shard in shards()] == before
+
+
+CHECKED = {"expect": {"is_true": ["hold_machine"]}}
+LABELLED = {"expect": {"equals": {"status": {"column": "status"}}}}
+
+
+@pytest.mark.parametrize(
+    ("scenario", "key"),
+    [
+        ({"input": {"flag": True, "checks": ["mine:is_short"]}, **CHECKED}, "checks"),
+        ({"input": {"flag": True, "checks": [{"function": "mine:is_short"}]}, **CHECKED}, "checks"),
+        ({"input": {"flag": True, **CHECKED}, **CHECKED}, "expect"),
+        ({"dataset": "rows.csv", "input": {"note": {"column": "note"}, **LABELLED}, "gate": "hold"}, "expect"),
+        ({"steps": [{"name": "a", "input": {"flag": True}, **CHECKED}, {"name": "b", "input": CHECKED}]}, "expect"),
+    ],
+)
+def test_an_assertion_under_any_input_is_refused(shop, scenario, key):
+    shop.write("scenarios/job/rows.csv", "note,status\nIt wobbles.,deferred\n")
+    shop.write(FLAG, {"why": "w"} | scenario)
+    shop.refuses(f"`{key}` is indented under `input`")
+
+
+def test_a_fact_may_be_called_checks(shop):
+    shop.write(FLAG, {"why": "w", "input": {"flag": True, "checks": ["brakes: good", "tyres"]}, **CHECKED})
+    assert shop("check").code == 0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from foreman.project.user_function import UserFunction
 
-EVIDENCE = ("answer", "parsed", "record")  # what a check may take, beside the keys of its `with`
+BUILT_IN_PARAMETERS = ("answer", "parsed", "record")  # what a check may take, beside the keys of its `with`
 
 
 class Order(NamedTuple):

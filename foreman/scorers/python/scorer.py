@@ -14,12 +14,12 @@ from foreman.files.errors import Fault
 from foreman.files.file_schema import TEXT, closed, described_as, list_of
 from foreman.files.values import Json, brief, clip, inline
 from foreman.project.columns import names_a_column
-from foreman.project.directives import stray_columns
+from foreman.project.directives import NO_DATASET, stray_columns
 from foreman.project.known_failures import Failure
 from foreman.project.placeholder_keys import keys_in_environment
 from foreman.project.step_source import StepSource
 from foreman.project.user_function import DEFAULT_TIMEOUT_S, UserFunction
-from foreman.scorers.python.protocol import EVIDENCE, Broken
+from foreman.scorers.python.protocol import BUILT_IN_PARAMETERS, Broken
 from foreman.scorers.scorer import CannotScoreError, Scored, Scorer
 from foreman.targets.target import Target
 from foreman.targets.trace import Trace
@@ -58,8 +58,8 @@ class PythonChecks(Scorer):
         checks = []
         for entry, location in _entries(source):
             if not source.has_dataset:
-                why = "needs a `dataset`, and there is none."
-                source.problems.extend(stray_columns([*entry["with"].values()], PathType(()), location / "with", why))
+                given = [*entry["with"].values()]
+                source.problems.extend(stray_columns(given, PathType(()), location / "with", NO_DATASET))
             has_parsed = source.contract.answers.has_instances
             checks.append(PythonCheck(entry["name"], _function(entry, source), entry["with"], has_parsed))
         return cls(tuple(checks))
@@ -83,8 +83,7 @@ class PythonChecks(Scorer):
 
     @property
     def fault(self) -> Fault | None:
-        broken = (check.evidence for check in self.checks)
-        return next((Fault(CHECK, each.message) for each in broken if isinstance(each, Broken)), None)
+        return next((Fault(CHECK, check.fault.message) for check in self.checks if check.fault), None)
 
     def score(self, trace: Trace) -> Scored:
         results = []
@@ -127,7 +126,7 @@ def _entries(source: StepSource) -> list[tuple[Json, SourceLocation]]:
         entry: Json = {"name": name, "with": {}, "timeout_s": DEFAULT_TIMEOUT_S, **keys}
         if entry["name"] in found:
             raise location.error(f"two checks are called '{entry['name']}'. Give one of them a `name`.")
-        for key in entry["with"].keys() & set(EVIDENCE):
+        for key in entry["with"].keys() & set(BUILT_IN_PARAMETERS):
             raise (location / "with" / key).error(f"`{key}` is what Foreman hands to a check. Choose another name.")
         found[entry["name"]] = entry, location
     return list(found.values())
