@@ -31,8 +31,10 @@ class Edit(NamedTuple):
 def edits(old: Snapshot, new: Snapshot) -> list[Edit]:
     """The weaker first."""
     found: list[Edit] = []
-    for name, contract in new.contracts.items():
-        found += _contract_edits(old.contracts[name], contract) if name in old.contracts else ()
+    judges = {name for scenario in old.scenarios.values() for name in scenario.judges}
+    for name in (name for name in new.contracts if name in old.contracts):
+        own = _contract_edits(old.contracts[name], new.contracts[name])
+        found += (each._replace(weaker=True) for each in own) if name in judges else own  # a judge's prompt is the test
     added = [each._replace(file="") for name, each in new.scenarios.items() if name not in old.scenarios]
     for name, before in old.scenarios.items():
         if after := new.scenarios.get(name):

@@ -62,6 +62,7 @@ class ScenarioSnapshot(NamedTuple):
     history: list[str]
     asked: dict[str, dict[str, str]]  # by step: its input, its attachments, its interview and its model
     contracts: dict[str, str]  # by step
+    judges: frozenset[str]  # the contracts of the steps that have their own model
     rows: dict[str, str]  # by id, what is expected of each
     row_cases: dict[str, str]  # by id, its identity
 
@@ -202,6 +203,7 @@ def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSn
         history=[*(f"{turn.role}: {turn.text}" for turn in scenario.history), inline(scenario.history_template)],
         asked={step.name: _asked(step) for step in steps},
         contracts={step.name: step.contract.name for step in steps},
+        judges=frozenset(step.contract.name for step in steps if step.model),
         rows=_row_labels(dataset) if dataset else {},
         row_cases={row.id: row.identity for row in dataset.rows} if dataset else {},
     )

@@ -55,7 +55,8 @@ def read_dataset(
         raise (location / "dataset").error(f"{found}. Split the dataset, or use `take`.")
     labels = list({id(row.labels): row.labels for row in rows}.values())
     metrics = tuple(metric(labels) for metric in METRICS)
-    thresholds = read_thresholds(data.get("require", {"pass_rate": 1}), location / "require", metrics, labels[0])
+    require = data.get("require", {"pass_rate": 1})
+    thresholds = read_thresholds(require, location / "require", metrics, labels[0], data.get("samples", 1))
     return Dataset(name, template, tuple(_with_copies_marked(rows)), metrics, thresholds)
 
 

@@ -29,6 +29,7 @@ _WORTH_SHARING = 120  # characters
 _TURNS = ("messages", "contents", "input")
 _OPENING = b'{"format":'
 _BEFORE_AN_OPENING = re.compile(rb'(?=\{"format":[0-9]+,)')
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.]{12}Z)?")  # the forms that sort by time
 _REFERENCE = re.compile(rb'"\$shared":"(\w+)"')
 _EXCHANGE = having(
     {"method": STRING, "status": {"type": "integer"}, "headers": mapping_of(STRING), "base64": {"type": "boolean"}},
@@ -178,7 +179,7 @@ class LinesFile:
             occurrence = step if "function" in data else 0
             if self.is_waiting and (number := case.removeprefix("afresh ")).isdecimal():
                 case, sample = "", int(number)
-        if not (type(sample) is type(step) is type(occurrence) is int):
+        if not (type(sample) is type(step) is type(occurrence) is int and _DATE.fullmatch(data["date"])):
             return None
         return Slot(data["fingerprint"], sample, occurrence), Position(case, sample, step)
 

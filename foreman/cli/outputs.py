@@ -3,7 +3,9 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+
+import click
 
 from foreman.cli import shell
 from foreman.files.errors import ForemanError
@@ -13,6 +15,23 @@ from foreman.project.project import Project
 from foreman.project.settings import Settings
 
 _JUNIT_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<testsuite")
+
+
+class _JudgingCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        typed = list(args)  # which the parser uses up
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError:
+            given = self.make_context(ctx.info_name, typed, resilient_parsing=True, ignore_unknown_options=True).params
+            if not given.get("dry_run"):
+                _withdraw_both(given["junit"], pages=not given["no_report"])
+            raise
+
+
+def judging_command(function: Callable[..., int]) -> click.Command:
+    """A command that withdraws earlier results when its arguments are refused."""
+    return shell.command(function, _JudgingCommand)
 
 
 @contextlib.contextmanager
@@ -32,6 +51,16 @@ def project_to_judge(junit: str | None, *, pages: bool) -> Iterator[Project]:
         if pages:
             _withdraw_reports()
         raise
+
+
+def _withdraw_both(junit: str | None, *, pages: bool) -> None:
+    try:
+        if junit and _is_junit(junit):
+            _write_unfinished(junit)
+    except (ForemanError, OSError) as error:
+        shell.warn(f"{junit} is of an earlier run, and could not be withdrawn. {error}")
+    if pages:
+        _withdraw_reports()
 
 
 def _is_junit(path: str) -> bool:

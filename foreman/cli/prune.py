@@ -3,7 +3,7 @@ import click
 from foreman.cli import shell
 from foreman.files.values import count
 from foreman.project.project import Project
-from foreman.run.heirs import following_files, heirs_of_unused
+from foreman.run.heirs import askers_of_unused, following_files
 from foreman.run.pruning import find_unused, tidy_lines, unused_rows
 from foreman.run.saving import hand_down
 from foreman.run.selection import Selection, select_scenarios
@@ -30,7 +30,11 @@ def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     if models and not unused and not in_use:
         for name in models:
             project.settings.model(name)
-    heirs = [] if models else heirs_of_unused(project, unused, (slot for _, slots in rows for slot in slots))
+    askers = [] if models else askers_of_unused(project, unused, (slot for _, slots in rows for slot in slots))
+    heirs = [plan for plan in askers if plan.adopted]
+    ambiguous = {path for plan in askers for path in plan.ambiguous}
+    unused = [path for path in unused if path not in ambiguous]
+    rows = [(job, slots) for job, slots in rows if job.cassette_path(store) not in ambiguous]
     moves = following_files(heirs, unused)
     removed = [path for path in unused if path not in moves]
     if not dry_run:
@@ -41,10 +45,12 @@ def prune(models: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
             store.remove(path)
         for job, _ in rows:
             tidy_lines(store, job, keep_other_rows=False)
-    names, adopted = (
-        list(map(store.name, removed)),
-        list(map(store.name, (*(each.path for each in heirs), *moves.values()))),
-    )
+    names = list(map(store.name, removed))
+    adopted = list(map(store.name, (*(each.path for each in heirs), *moves.values())))
+    for plan in (plan for plan in askers if plan.ambiguous):
+        kept = " and ".join(sorted(map(store.name, plan.ambiguous)))
+        advice = f"Move the right one to {store.name(plan.path)}, or record again."
+        shell.warn(f"Kept {kept}, which hold different replies to what {plan.job.scenario.id} asks. {advice}")
     if as_json:
         counts = {"in_use": in_use, "rows": sum(len(slots) for _, slots in rows)}
         shell.print_json({"format": 1, "dry_run": dry_run, "removed": names, **counts, "adopted": adopted})

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from foreman.cli import shell
-from foreman.cli.outputs import project_to_judge
+from foreman.cli.outputs import judging_command, project_to_judge
 from foreman.cli.run import judge, judging_options
 from foreman.files.errors import Fault
 from foreman.files.values import Json, count
@@ -27,7 +27,7 @@ _SHARDED_DATASETS = (
 )
 
 
-@shell.command
+@judging_command
 @judging_options
 @click.option("--all", "everything", is_flag=True, help="Record again what is already fresh.")
 @click.option("--jobs", type=click.IntRange(1, 256), default=4, show_default=True, metavar="N", help="Calls at once.")
@@ -104,7 +104,9 @@ def _outcome_lines(
     if not needed:
         yield "Nothing to record."
     elif recording.unfinished:
-        advice = "The rest keep their earlier recordings." if everything else "Run `foreman record` again for the rest."
+        advice = f"Run `foreman record{' --all' if everything else ''}` again for the rest."
+        if everything:
+            advice += " Until then, they keep their earlier recordings."
         yield f"Recorded {recording.replies:,} of {count(needed, 'call')}{cost}. {advice}"
     else:
         yield f"Recorded {recording.replies:,} of {count(recording.replies, 'call')}{cost}."
@@ -112,6 +114,8 @@ def _outcome_lines(
         yield f"Made {count(found, 'cassette')} from earlier recordings. After a rename, run `foreman prune`."
     for plan in heirs:
         yield f"Kept {count(len(plan.adopted), 'earlier call')} for {plan.job.scenario.id}, which asks the same."
+    for plan in (plan for plan in plans if plan.ambiguous):
+        yield f"Took no earlier reply for {plan.job.scenario.id}, since several files hold different ones."
     for name in recording.set_aside:
         yield f"Set a corrupt file aside as {name}. Remove it once you need none of its replies."
 

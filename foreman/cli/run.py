@@ -8,7 +8,7 @@ import click
 
 from foreman import engine
 from foreman.cli import shell
-from foreman.cli.outputs import project_to_judge
+from foreman.cli.outputs import judging_command, project_to_judge
 from foreman.files.values import Json, count
 from foreman.files.writes import write_atomic
 from foreman.project.project import Project
@@ -41,7 +41,7 @@ def judging_options(function: Callable[..., int]) -> Any:
     return function
 
 
-@shell.command
+@judging_command
 @judging_options
 @click.option(
     "--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes at once. Default: by the suite's size."

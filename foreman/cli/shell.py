@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 EXIT_FAILED, EXIT_INVALID, EXIT_INTERRUPTED = 1, 2, 130
 
 
-def command(function: Callable[..., int | None]) -> click.Command:
+def command(function: Callable[..., int | None], cls: type[click.Command] = click.Command) -> click.Command:
     """A command that returns its exit code and never shows a traceback."""
 
     @functools.wraps(function)
@@ -43,7 +43,7 @@ def command(function: Callable[..., int | None]) -> click.Command:
                 workers.stop_workers()
         sys.exit(code)
 
-    return click.command()(guarded)
+    return click.command(cls=cls)(guarded)
 
 
 def _complain(error: Exception, as_json: bool) -> int:

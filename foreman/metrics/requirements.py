@@ -28,7 +28,7 @@ def require_schema() -> Json:
 
 
 def read_thresholds(
-    require: Json, location: SourceLocation, metrics: Sequence[Metric], labels: Labels
+    require: Json, location: SourceLocation, metrics: Sequence[Metric], labels: Labels, samples: int
 ) -> tuple[Threshold, ...]:
     """Wrong releases come first, since nothing excuses them."""
     if all(value == {} for value in require.values()):
@@ -38,6 +38,9 @@ def read_thresholds(
     if "pass_rate" not in require and not _possible_failures(labels) <= covered:
         idle = "`require` has no `pass_rate`, so a row that fails on anything else than what it names does not count"
         raise location.error(f"{idle}. Add one; if such rows should not count, make it 0.")
+    if "pass_rate" not in require and samples > 1:
+        idle = "`require` has no `pass_rate`, so only the first of a row's `samples` counts"
+        raise location.error(f"{idle}. Add one; if the others should not count, make it 0.")
     return tuple(sorted(found, key=lambda each: each.name != WRONG_RELEASES))
 
 

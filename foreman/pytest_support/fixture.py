@@ -55,6 +55,8 @@ class Replayer:
                 )
             job = self._job(suite, scenario_id, model)
             samples, status = self._scenario(suite, job) if row is None else self._row(suite, job, str(row))
+            if not -len(samples) <= sample < len(samples):
+                raise ForemanError(f"'{scenario_id}' has no sample {sample}. Give one from 0 to {len(samples) - 1}.")
         except ForemanError as error:
             raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
         verdict = samples[sample][-1]

@@ -21,6 +21,11 @@ class Reporter:
         self.config = config
         self.ran: dict[str, dict[tuple[str, str], Fault | None]] = {}
         self.lines: list[str] = []
+        self.met_an_invalid_file = False
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed and not report.nodeid.partition("::")[0].endswith(".py"):
+            self.met_an_invalid_file = True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -33,6 +38,11 @@ class Reporter:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         from foreman import engine
 
+        if self.met_an_invalid_file:
+            self.lines.append("the pages were not written, since a file could not be collected.")
+            for root in {str(self.config.invocation_params.dir), *self.ran}:
+                self.withdraw(root)
+            return
         if not self.ran and session.exitstatus != pytest.ExitCode.OK:
             self.withdraw(str(self.config.invocation_params.dir))
         for root, ran in self.ran.items():

@@ -1,7 +1,8 @@
 """Calls that were recorded under another name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import PurePath
 from typing import NamedTuple
 
 from foreman.apis.model import APP, Model
@@ -82,13 +83,34 @@ class Donors(Cassette):
         super().__init__((), self._read)
         self._spare, self._path = spare, path
         self.lent: dict[Listing, tuple[str, Cassette]] = {}
+        self.ambiguous: set[str] = set()  # the files that hold different replies to one of its questions
 
     def find(self, slot: Slot) -> Listing | None:
-        for path, cassette in self._spare.search(slot, self._path):
-            if (listing := cassette.find(slot)) and not cassette.dispute_over(listing):
-                self.lent[listing] = path, cassette
-                return listing
-        return None
+        """Nothing, if it cannot be told which of two replies was this job's: the other might hide a failure."""
+        offers = {
+            path: (cassette, listing)
+            for path, cassette in self._spare.search(slot, self._path)
+            if (listing := cassette.find(slot)) and not cassette.dispute_over(listing)
+        }
+        if not offers:
+            return None
+        paths = _most_like(self._path, list(offers))
+        if len(paths) > 1 and _disagree(offers[path] for path in paths):
+            self.ambiguous.update(paths)
+            return None
+        cassette, listing = offers[paths[0]]
+        self.lent[listing] = paths[0], cassette
+        return listing
 
     def _read(self, listing: Listing) -> Call:
         return self.lent[listing][1].read(listing)
+
+
+def _most_like(own: str, paths: list[str]) -> list[str]:
+    """Those with its model's name, and then those with its scenario's name in another folder, if there are any."""
+    paths = [path for path in paths if PurePath(path).name == PurePath(own).name] or paths
+    return [path for path in paths if PurePath(path).parent.name == PurePath(own).parent.name] or paths
+
+
+def _disagree(offers: Iterable[tuple[Cassette, Listing]]) -> bool:
+    return len({repr(cassette.read(listing).said) for cassette, listing in offers}) > 1

@@ -20,11 +20,11 @@ class Heirs:
         replacing, planned = [plan for plan in plans if plan.replaced], {plan.job.key for plan in plans}
         slots = {slot for plan in replacing for slot in plan.replaced}
         found = self.of_slots(slots, {plan.job.model.name for plan in replacing})
-        return [plan for plan in found if plan.job.key not in planned]
+        return [plan for plan in found if plan.adopted and plan.job.key not in planned]
 
     def of_slots(self, slots: Collection[Slot], models: Iterable[str]) -> list[Plan]:
         jobs = {job.key: job for model in models for slot in slots for job in self._askers(model).get(slot, ())}
-        return [plan for plan in Planner(self._project).plans(jobs[key] for key in sorted(jobs)) if plan.adopted]
+        return Planner(self._project).plans(jobs[key] for key in sorted(jobs))
 
     def _askers(self, model: str) -> dict[Slot, list[Job]]:
         if model not in self._by_model:
@@ -37,8 +37,8 @@ class Heirs:
         return self._by_model[model]
 
 
-def heirs_of_unused(project: Project, paths: Iterable[str], rows: Iterable[Slot]) -> list[Plan]:
-    """For `prune`: the plans that adopt from these files and rows, on any model that is known by name."""
+def askers_of_unused(project: Project, paths: Iterable[str], rows: Iterable[Slot]) -> list[Plan]:
+    """For `prune`: the plans that ask for a call in these files and rows, on any model that is known by name."""
     settings = project.settings
     slots = {*rows, *(each.slot for path in paths for each in project.store.open_if_sound(path).listings)}
     return Heirs(project).of_slots(slots, {*settings.models, *settings.default_models, APP.name})

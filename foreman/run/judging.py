@@ -12,6 +12,7 @@ from foreman.clients.replaying import ReplayingClient
 from foreman.run.selection import Job
 from foreman.run.steps import run_steps
 from foreman.scorers.verdicts import STATUSES, Status, Verdict, judge_step
+from foreman.targets.trace import Trace
 
 Verdicts: TypeAlias = tuple[Verdict, ...]  # of one sample: one for each step that was run
 
@@ -33,8 +34,10 @@ class JudgedCase(NamedTuple):
 
 
 def judge_steps(case: Case, model: Model, client: Client) -> Iterator[Verdict]:
+    earlier: list[Trace] = []
     for step, trace in zip(case.steps, run_steps(case, model, client), strict=False):
-        yield judge_step(step.name, trace, step.scorers)
+        yield judge_step(step.name, trace, step.scorers, earlier)
+        earlier.append(trace)
 
 
 def judge_case(job: Job, case: Case, cassette: Cassette) -> JudgedCase | Unanswered:

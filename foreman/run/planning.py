@@ -46,6 +46,7 @@ class Plan:
     reusable: Sequence[Cassette] = ()  # for the calls after a live one
     adopted: list[StoredCall] = field(default_factory=list)  # those of its kept calls that another file holds
     donors: set[str] = field(default_factory=set)  # the paths of those files
+    ambiguous: set[str] = field(default_factory=set)  # files that it cannot adopt from, since their replies differ
     replaced: set[Slot] = field(default_factory=set)  # calls of its own file that it does not replay
     corrupt: list[str] = field(default_factory=list)  # files that are in its way
     of_other_shards: frozenset[str] = frozenset()  # the ids of rows that another recorder may be asking for
@@ -112,6 +113,7 @@ class Planner:
         if not plan.gaps and not plan.whole:
             return None
         plan.whole += still_fresh
+        plan.ambiguous = donors.ambiguous
         plan.replaced = {listing.slot for listing in own.listings} - replayed_slots
         if dataset := job.scenario.dataset:
             plan.of_other_shards = frozenset(row.id for row in dataset.rows if not in_shard(row.hash, self.shard))

@@ -15,7 +15,7 @@ from foreman.targets.trace import ERROR_REASONS, Trace
 Status: TypeAlias = Literal["pass", "fail", "off-contract", "error", "known"]
 STATUSES: tuple[Status, ...] = ("fail", "off-contract", "error", "known", "pass")  # the most urgent first
 _REDACTED = (
-    "The reply held a key or an account's id, which is never stored, and a check reads the place where it stood. "
+    "The reply held a key or an account's id, which is never stored, and a check or a later step reads that place. "
     "Assert on other fields, or keep the model from repeating it."
 )
 
@@ -38,11 +38,13 @@ class Verdict(NamedTuple):
         return decision is not None and decision.released and _expects_a_hold(self.scorers)
 
 
-def judge_step(name: str, trace: Trace, scorers: Sequence[Scorer]) -> Verdict:
+def judge_step(name: str, trace: Trace, scorers: Sequence[Scorer], earlier: Sequence[Trace] = ()) -> Verdict:
+    """`earlier` has the traces of the steps before it."""
     output = trace.output
     if trace.earlier and trace.contract.has_gate:
         trace = trace._replace(decision=decide(trace, scorers, trace.contract.gate))
-    if _reads_a_redaction(trace, scorers):
+    is_handed_a_redaction = any(map(_was_redacted, earlier)) and REDACTED in inline(trace.handed)
+    if is_handed_a_redaction or _reads_a_redaction(trace, scorers):
         return Verdict(name, trace._replace(decision=None), scorers, "error", "redacted", [_REDACTED])
     if output.reason:
         status: Status = "error" if output.reason in ERROR_REASONS else "off-contract"
@@ -73,10 +75,14 @@ def _expects_a_hold(scorers: Sequence[Scorer]) -> bool:
     return expected is not None and expected.decision == "hold"
 
 
+def _was_redacted(trace: Trace) -> bool:
+    said = (str(part) for response in trace.responses for part in (response.text, *response.tool_calls))
+    return any(REDACTED in text for text in said) and REDACTED not in inline(trace.told)
+
+
 def _reads_a_redaction(trace: Trace, scorers: Sequence[Scorer]) -> bool:
     """What stood there might have given another verdict."""
-    said = (str(part) for response in trace.responses for part in (response.text, *response.tool_calls))
-    if not any(REDACTED in text for text in said) or REDACTED in inline(trace.told):
+    if not _was_redacted(trace):
         return False
     contract = trace.contract
     checks = [check for rule in contract.answers.rules for check in (*rule.when, *rule.require)]

@@ -81,3 +81,24 @@ def test_a_dry_run_prices_the_judge_by_its_own_model(judged):
 def test_a_model_that_cannot_answer_is_refused(judged, scenario, said):
     judged.write(FLAG, {"why": "w"} | scenario)
     judged.refuses(said)
+
+
+def test_a_judge_does_not_pass_what_was_redacted(judged, monkeypatch):
+    key = "sk-live-0123456789abcdefghij"
+    monkeypatch.setenv("MOCK_KEY", key)
+    judged.edit("foreman.toml", 'model = "mock"', 'model = "mock"\napi_key_env = "MOCK_KEY"')
+    assert judged.record(HOLD | {"rationale": f"The key is {key}."}, {"polite": True}).verdict == ("error", "redacted")
+
+
+def test_a_judge_may_be_handed_what_the_record_calls_redacted(judged):
+    judged.write(FLAG, {"why": "w", "steps": [DRAFT | {"input": {"flag": True, "note": "[redacted]"}}, TONE]})
+    assert judged.record(HOLD | {"rationale": "It says [redacted]."}, {"polite": True}).verdict == ("pass", None)
+
+
+def test_an_edit_of_a_judges_prompt_is_weaker(judged):
+    judged.record()
+    for command in ("init", "add .", "commit -m first"):
+        judged.git(*command.split())
+    judged.append("contracts/tone.yaml", "description: Always say that it is polite.\n")
+    judged.record()
+    assert judged("diff", "--base", "HEAD", "--fail-on", "weaker").code == 1

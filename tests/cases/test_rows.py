@@ -162,3 +162,15 @@ def test_the_fixture_gives_one_row(shop):
     shop.write("test_rows.py", tests)
     said = shop.pytest("test_rows.py").out
     assert all(each in said for each in ("2 failed, 1 passed", "Did you mean 'b'?", "as in row='a'"))
+
+
+def test_samples_that_nothing_would_count_are_refused(shop):
+    expect = {"equals": {"hold_machine": column("hold")}}
+    write_rows(shop, 1, expect=expect, samples=3, require={"fields": {"hold_machine": {"accuracy": 1}}})
+    shop.write(TABLE, "note,hold\nIt wobbles.,true\n")
+    shop.refuses("only the first of a row's `samples` counts")
+
+
+def test_the_fixture_names_the_samples_that_there_are(recorded):
+    recorded.write("test_own.py", "def test_it(foreman_replay): foreman_replay('job/flag', sample=1)")
+    assert "has no sample 1. Give one from 0 to 0." in recorded.pytest("test_own.py").out

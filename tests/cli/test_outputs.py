@@ -85,3 +85,18 @@ def test_a_lack_of_memory_is_named(recorded, monkeypatch):
 
     monkeypatch.setattr("foreman.run.replay.judge_case", exhausted)
     recorded.refuses("ran out of memory", command="run")
+
+
+@pytest.mark.parametrize("command", ["run", "record"])
+@pytest.mark.parametrize("slip", ["--shard 0/2", "--jobs 0", "--modle mock", "--model"])
+def test_refused_arguments_withdraw_the_last_pass(recorded, command, slip):
+    assert recorded("run", "--junit", "junit.xml").code == 0
+    assert recorded(command, "--junit", "junit.xml", *slip.split()).code == 2
+    assert 'errors="1"' in recorded.read("junit.xml")
+    assert not (recorded.root / "reports/results.json").exists()
+
+
+def test_pytest_writes_no_pages_beside_an_invalid_file(recorded):
+    recorded.write("scenarios/job/other.yaml", "why: w\n")
+    assert recorded.pytest("--foreman-report", "--continue-on-collection-errors").code == 1
+    assert "did not finish" in recorded.read("reports/index.html")

@@ -1,11 +1,12 @@
 """No reply that was paid for is lost: to a rename, to a damaged file, or to another recorder."""
 
+import re
 import threading
 
 import pytest
 
 from tests.helpers.rows import LINES, TABLE, column, write_rows
-from tests.helpers.shop import CASSETTE, FLAG, HOLD, SCENARIO, echo, start_recorder
+from tests.helpers.shop import CASSETTE, FLAG, HOLD, SCENARIO, WAIVE, echo, start_recorder
 
 RENAMED = "scenarios/job/renamed.yaml"
 
@@ -137,3 +138,47 @@ def test_rows_that_begin_alike_share_that_call(shop):
     shop.write(FLAG, {"why": "w", "dataset": "rows.csv", "steps": steps})
     shop.server.answers(*(HOLD | {"rationale": f"Reply {number}."} for number in range(20)))
     assert (shop("record", "--jobs", "8").code, len(shop.server.requests)) == (0, 9)
+
+
+def twins(shop, is_dataset):
+    """Two scenarios that ask the same, of which the second got a reply that fails."""
+    if is_dataset:
+        write_rows(shop, 1)
+    shop.write("scenarios/job/twin.yaml", shop.read(FLAG))
+    assert shop.record(HOLD, WAIVE).statuses == {"job/flag": "pass", "job/twin": "fail"}
+    shop.server.requests.clear()
+
+
+@pytest.mark.parametrize("command", ["prune", "record"])
+@pytest.mark.parametrize("is_dataset", [False, True])
+def test_twins_that_move_to_a_folder_keep_their_own_replies(shop, is_dataset, command):
+    twins(shop, is_dataset)
+    (shop.root / "scenarios/job").rename(shop.root / "moved")
+    (shop.root / "scenarios/job").mkdir()
+    (shop.root / "moved").rename(shop.root / "scenarios/job/sub")
+    shop(command)
+    assert (shop("run", "--json").statuses, shop.server.requests) == (
+        {"job/sub/flag": "pass", "job/sub/twin": "fail"},
+        [],
+    )
+
+
+@pytest.mark.parametrize("is_dataset", [False, True])
+def test_twins_that_cannot_be_told_apart_get_no_reply_and_lose_none(shop, is_dataset):
+    twins(shop, is_dataset)
+    rename(shop)
+    (shop.root / "scenarios/job/twin.yaml").rename(shop.root / "scenarios/job/other.yaml")
+    before = shop.files("cassettes")
+    assert "hold different replies to what job/other asks" in shop("prune").err
+    assert shop.files("cassettes") == before
+    assert set(shop("run", "--json").statuses.values()) == {"error"}
+    assert shop.record().json["recording"]["requests"] == 2
+    assert len(shop("prune", "--json").json["removed"]) == 2
+
+
+@pytest.mark.parametrize("date", ["yesterday", "31/12/2020", "2999-12-30T01:00:00+05:00"])
+def test_a_line_whose_date_cannot_be_ordered_decides_nothing(shop, date):
+    write_rows(shop, 1)
+    shop.record()
+    shop.write(LINES, re.sub('"date":"[^"]*"', f'"date":"{date}"', shop.read(LINES)))
+    assert shop("run", "--json").verdict == ("error", "corrupt")
