@@ -1,12 +1,16 @@
 """The boundaries of each comparison, where a slip of one sign or one index in the source would turn a verdict."""
 
+from decimal import Decimal
+
 import pytest
 
-from tests.helpers.given import BOOLEAN, NUMBER, TEXT, give, holding_on, list_of, object_of, status
+from foreman import ForemanError
+from tests.helpers.given import BOOLEAN, MOMENT, NUMBER, TEXT, give, holding_on, list_of, object_of, status
 
 DATE, TIME, DECIMAL = (TEXT | {"format": name} for name in ("date", "time", "decimal"))
 EITHER = {"type": ["number", "string"]}
 PAIR = object_of(a=NUMBER, b=NUMBER)
+ROW = {"type": "array", "prefixItems": [TEXT, DECIMAL], "items": TEXT}
 PAIRS = [{"a": n, "b": n} for n in range(9)]
 NESTED = list_of(object_of(kind=TEXT, part=object_of(sku=TEXT)))
 ONE_LACKS_IT = [{"kind": "a", "part": {"sku": "x"}}, {"kind": "a"}]
@@ -52,6 +56,21 @@ ONE_LACKS_IT = [{"kind": "a", "part": {"sku": "x"}}, {"kind": "a"}]
         (NESTED, [], {"len_lte": {"$.v[?(@.kind=='a')]": 0}}, "pass"),
         (PAIR, {"a": 1, "b": 5}, {"lt": {"$.v.*": 3}}, "fail"),
         (PAIR, {"a": 1, "b": 2}, {"lt": {"$.v.*": 3}}, "pass"),
+        (list_of({}), [1, None], {"len_gte": {"v": 2}}, "pass"),
+        (list_of(PAIR), [{"a": 1, "b": 2}, {"a": 3, "b": 4}], {"lt": {"v.*.a": "answer.v.*.b"}}, "pass"),
+        (ROW, ["1", "1.0", "1"], {"equals": {"v": ["1", "1", "1"]}}, "pass"),
+        (ROW, ["1.0", "1", "1"], {"equals": {"v": ["1", "1", "1"]}}, "fail"),
+        ({"anyOf": [ROW, {"type": "null"}]}, ["1", "1.0", "1"], {"equals": {"v": ["1", "1", "1"]}}, "pass"),
+        (object_of(a=DECIMAL, b=TEXT), {"a": "1.0", "b": "1"}, {"equals": {"v": {"a": "1", "b": "1"}}}, "pass"),
+        (object_of(a=DECIMAL, b=TEXT), {"a": "1", "b": "1.0"}, {"equals": {"v": {"a": "1", "b": "1"}}}, "fail"),
+        (EITHER | {"format": "decimal"}, 100, {"matches": {"v": "^100$"}}, "pass"),
+        (EITHER | {"format": "decimal"}, 2.0, {"matches": {"v": "^2$"}}, "pass"),
+        ({}, 3, {"max_words": {"v": 4}}, "fail"),
+        ({}, 3, {"matches": {"v": "3"}}, "fail"),
+        (list_of(TEXT), ["invented"], {"grounded": ["v.*"]}, "fail"),
+        (TEXT, "ł", {"matches": {"v": r"^[\u0132-\u0150]$"}}, "pass"),
+        (TEXT, "I", {"matches": {"v": r"^[\u0132-\u0150]$"}}, "fail"),
+        (TEXT, "J", {"matches": {"v": r"^[\u00e0-\u0132]$"}}, "fail"),
     ],
 )
 def test_an_assertion(shop, schema, value, expect, wanted):
@@ -135,3 +154,80 @@ def test_a_rule_of_conformance(shop, rule, record, answer, conforms):
     release = {"fine": {"because": "b", "when": {"is_true": ["record.ok"]}}}
     contract = fields | {"x-record": facts, "x-rules": {"r": {"because": "b"} | rule}, "x-gate": {"release": release}}
     assert shop.contract(contract).gate.decide({"ok": True} | record, answer).released == conforms
+
+
+def test_a_key_of_a_map_is_grounded_by_a_key_of_the_record(shop):
+    answer, expect = object_of(v={"type": "object", "additionalProperties": TEXT}), {"grounded": ["v"]}
+    assert status(give(shop, answer, {"v": {"colour": "red"}}, {"colour": "red"}, expect=expect)) == "pass"
+    assert status(give(shop, answer, {"v": {"shade": "red"}}, {"colour": "red"}, expect=expect)) == "fail"
+
+
+FACTS = {"n": NUMBER, "m": NUMBER, "text": TEXT, "word": TEXT, "list": list_of(NUMBER), "open": {"type": "object"}}
+FACTS |= {"at": MOMENT, "moments": list_of(MOMENT), "day": DATE}
+NOON, THE_SAME = "2026-03-02T12:00:00Z", "2026-03-02T13:00:00+01:00"
+
+
+@pytest.mark.parametrize(
+    ("when", "record", "fires"),
+    [
+        ({"mentions_any": {"record.text": "record.word"}}, {"text": "a", "word": "ab"}, False),
+        ({"mentions_any": {"record.text": ["x", "record.word"]}}, {"text": "a", "word": " "}, True),
+        ({"len_gte": {"record.open": 2}}, {"open": {"a": 1, "b": None}}, True),
+        ({"gt": {"record.n": "record.list.*"}}, {"n": 1, "list": [2, 3]}, False),
+        ({"equals": {"record.at": NOON}}, {"at": "2026-03-09T12:00:00"}, True),
+        ({"in": {"record.text": "record.moments.*"}}, {"text": NOON, "moments": [THE_SAME]}, True),
+        (
+            {"in": {"record.text": ["2026-03-02", "record.day"]}},
+            {"text": "2026-03-02T00:00:00Z", "day": "2030-01-01"},
+            False,
+        ),
+        ({"gt": {"record.n": {"path": "record.m", "times": 10}}}, {"n": 1, "m": 1e308}, True),
+        ({"gt": {"record.n": 5}}, {"n": Decimal("sNaN")}, True),
+        ({"present": ["answer.n"]}, {}, False),
+        (
+            {"equals": {"record.text": {"path": "record.word", "plus_days": 1}}},
+            {"text": THE_SAME, "word": "2026-03-01T12:00:00Z"},
+            True,
+        ),
+    ],
+)
+def test_whether_a_hold_rule_fires(empty, when, record, fires):
+    decision = empty.contract(holding_on(when, **FACTS)).gate.decide({"ok": True} | record, {})
+    assert decision.rule == ("doubt" if fires else "fine")
+
+
+@pytest.mark.parametrize(
+    "when",
+    [
+        {},
+        {"gt": {"record.n": "record.nope"}},
+        {"gt": {"record.n": {"path": 3}}},
+        {"gt": {"record.n": {"path": "recrod.m"}}},
+        {"gt": {"record.n": {"path": "record.m", "sum": "record.list.*"}}},
+        {"gt": {"record.n": {"sum": "record.m"}}},
+        {"gt": {"record.n": {"path": "record.m", "plus_days": 1}}},
+        {"gt": {"record.day": {"path": "record.at", "plus_days": 1, "times": 2}}},
+        {"gt": {"record.day": {"path": "record.at", "plus_days": 1.5}}},
+        {"gt": {"record.n": {"path": "record.text", "times": 2}}},
+        {"gt": {"record.n": "record.day"}},
+        {"gt": {"record.n.*": 1}},
+        {"gt": {"record.n.0": 1}},
+        {"in": {"record.n": "record.m"}},
+        {"mentions_any": {"record.text": ["record.n"]}},
+        {"len_gte": {"record.list": "record.text"}},
+        {"matches": {"record.text": r"a\u200bb"}},
+        {"grounded": ["answer.n"]},
+    ],
+    ids=str,
+)
+def test_a_rule_that_could_not_mean_what_it_says_is_refused(empty, when):
+    with pytest.raises(ForemanError, match=r"own\.yaml:\d+"):
+        empty.contract(holding_on(when, **FACTS))
+
+
+@pytest.mark.parametrize(
+    "path", ["$.v[?(@.kind > 1)]", "$.v[?(@.count == 'a')]", "$.v[?(@.price == '1')]", "$..v..kind", "$..knid"]
+)
+def test_a_filter_that_could_not_mean_what_it_says_is_refused(shop, path):
+    items = list_of(object_of(kind=TEXT, count=NUMBER, price=DECIMAL))
+    give(shop, object_of(v=items), {"v": []}, expect={"absent": [path]}).refuses("flag.yaml:")
