@@ -65,6 +65,7 @@ ONE_LACKS_IT = [{"kind": "a", "part": {"sku": "x"}}, {"kind": "a"}]
         (object_of(a=DECIMAL, b=TEXT), {"a": "1", "b": "1.0"}, {"equals": {"v": {"a": "1", "b": "1"}}}, "fail"),
         (EITHER | {"format": "decimal"}, 100, {"matches": {"v": "^100$"}}, "pass"),
         (EITHER | {"format": "decimal"}, 2.0, {"matches": {"v": "^2$"}}, "pass"),
+        (NESTED, [{"kind": "e\u0301"}], {"absent": ["$.v[?(@.kind=='\u00e9')]"]}, "fail"),
         ({}, 3, {"max_words": {"v": 4}}, "fail"),
         ({}, 3, {"matches": {"v": "3"}}, "fail"),
         (list_of(TEXT), ["invented"], {"grounded": ["v.*"]}, "fail"),
@@ -183,7 +184,8 @@ NOON, THE_SAME = "2026-03-02T12:00:00Z", "2026-03-02T13:00:00+01:00"
         ),
         ({"gt": {"record.n": {"path": "record.m", "times": 10}}}, {"n": 1, "m": 1e308}, True),
         ({"gt": {"record.n": 5}}, {"n": Decimal("sNaN")}, True),
-        ({"present": ["answer.n"]}, {}, False),
+        ({"present": ["answer.part.a"]}, {}, False),
+        ({"in": {"record.text": ["x", "record.at"]}}, {"text": NOON, "at": THE_SAME}, True),
         (
             {"equals": {"record.text": {"path": "record.word", "plus_days": 1}}},
             {"text": THE_SAME, "word": "2026-03-01T12:00:00Z"},
@@ -192,7 +194,7 @@ NOON, THE_SAME = "2026-03-02T12:00:00Z", "2026-03-02T13:00:00+01:00"
     ],
 )
 def test_whether_a_hold_rule_fires(empty, when, record, fires):
-    decision = empty.contract(holding_on(when, **FACTS)).gate.decide({"ok": True} | record, {})
+    decision = empty.contract(holding_on(when, object_of(part=PAIR), **FACTS)).gate.decide({"ok": True} | record, {})
     assert decision.rule == ("doubt" if fires else "fine")
 
 
