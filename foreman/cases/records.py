@@ -23,7 +23,7 @@ def record_problems(
     broken = [each for each in violations if not any(each.at[: len(at)] == at for at in unknown)]
     if broken:
         return [location.below(each.at).problem(f"the input breaks x-record: {each}") for each in broken]
-    return leak_problems(contract, record, location) or list(near_misses(record, contract.facts.record, location))
+    return leak_problems(contract, record, location) or near_misses(record, contract.facts.record, location)
 
 
 def leak_problems(contract: Contract, record: Json, location: SourceLocation) -> list[Problem]:
@@ -31,22 +31,26 @@ def leak_problems(contract: Contract, record: Json, location: SourceLocation) ->
     return [location.below(at).problem(f"{dotted(('input', *at))} {message}") for at, message in found]
 
 
-def near_misses(value: Json, shape: Shape | None, location: SourceLocation) -> Iterator[Problem]:
+def near_misses(value: Json, shape: Shape | None, location: SourceLocation) -> list[Problem]:
     """Keys that x-record allows but probably does not mean: no rule reads them, and no title names them."""
+    return [location.below(at).problem(message) for at, message in _near_misses(value, shape, ())]
+
+
+def _near_misses(value: Json, shape: Shape | None, at: Steps) -> Iterator[tuple[Steps, str]]:
     if shape is None or len(shape.non_null_options) != 1:
         return
     leaf = shape.non_null_options[0]
     if isinstance(value, list) and leaf.items and leaf.items.has_children:
         for index, item in enumerate(value):
-            yield from near_misses(item, leaf.item(index), location / index)
+            yield from _near_misses(item, leaf.item(index), (*at, index))
     if isinstance(value, dict) and leaf.fields and not leaf.closed:
         for key, item in value.items():
             if key not in leaf.fields:
                 if (meant := _field_like(key, leaf)) and meant not in value:
                     found = f"x-record declares no `{key}`. Did you mean '{meant}'?"
-                    yield (location / key).problem(f"{found} If it is another fact, declare it.")
+                    yield (*at, key), f"{found} If it is another fact, declare it."
             elif leaf.fields[key].has_children:
-                yield from near_misses(item, leaf.fields[key], location / key)
+                yield from _near_misses(item, leaf.fields[key], (*at, key))
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import marshal
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +9,7 @@ from functools import cached_property
 from foreman.cases.case import Case
 from foreman.cases.chains import input_problems
 from foreman.cases.history import history_leaks
-from foreman.cases.rows import CaseTemplate, Row
+from foreman.cases.rows import CaseTemplate, PackedValues, Row
 from foreman.cases.scenario_schema import HISTORY
 from foreman.cassettes.fingerprints import file_digest
 from foreman.checks.path_types import CheckError
@@ -39,6 +38,7 @@ class RowReader:
     folders: tuple[str, ...]  # where a cell's `file://` would lead
     labels: dict[str, Labels] = field(default_factory=dict)  # by the cells that they are made of
     attached_bytes: dict[int, int] = field(default_factory=dict)  # by line
+    packed: PackedValues = field(default_factory=PackedValues)
     delimiter: str | None = None
 
     @cached_property
@@ -83,7 +83,8 @@ class RowReader:
         if is_empty(own_id):
             raise invalid(self.name, row.line, f"the id in the column '{self.id_column}' is empty. Fill it in.")
         identity = _digest([asked, given]) if given else asked
-        return Row(word(own_id).strip(), row.line, unvaried, identity, marshal.dumps([*values.values()]), labels)
+        offset = self.packed.add([*values.values()])
+        return Row(word(own_id).strip(), row.line, unvaried, identity, self.packed, offset, labels)
 
     def bind(self, values: Mapping[Column, Json], labels: Labels) -> Case:
         try:

@@ -15,12 +15,33 @@ from foreman.project.columns import columns_in, filled
 from foreman.scorers.scorer import Labels, Scorer
 
 
+class PackedValues:
+    """The cells of all rows, by `marshal`, in a fifth of the memory.
+
+    They are in one buffer, so that forked processes read them without counting references, and so share them.
+    """
+
+    def __init__(self) -> None:
+        self._buffer = bytearray()
+
+    def add(self, values: list[Json]) -> int:
+        """Gives the offset at which they can be read."""
+        offset = len(self._buffer)
+        self._buffer += marshal.dumps(values)
+        return offset
+
+    def read(self, offset: int) -> list[Json]:
+        values: list[Json] = marshal.loads(memoryview(self._buffer)[offset:])
+        return values
+
+
 class Row(NamedTuple):
     id: str
     line: int
     hash: str  # of its question before any variant; the default id
     identity: str  # of its question as asked, and of any given answer
-    packed_values: bytes  # one for each of the template's columns, by `marshal`, which takes a fifth of the memory
+    packed: PackedValues
+    offset: int  # of its values in `packed`, one for each of the template's columns
     labels: Labels
     is_copy: bool = False  # an earlier row has its identity and its labels
 
@@ -43,7 +64,7 @@ class CaseTemplate:
         return [*columns_in([*templates, self.history_template, self.variation]), *files]
 
     def case_of(self, row: Row) -> Case:
-        values = dict(zip(self.columns, marshal.loads(row.packed_values), strict=True))
+        values = dict(zip(self.columns, row.packed.read(row.offset), strict=True))
         return self.bind(row.id, values, row.labels.scorers)
 
     def bind(self, row_id: str, values: Mapping[Column, Json], scorers: Mapping[str, tuple[Scorer, ...]]) -> Case:

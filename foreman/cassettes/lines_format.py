@@ -202,7 +202,11 @@ class LinesFile:
         self._file().close()
 
     def read(self, listing: Listing) -> Call:
-        data = json_or_none(self._text(listing))
+        text = self._text(listing)
+        try:
+            data = jiter.from_json(text)
+        except ValueError:  # it is the quicker, but takes no lone surrogate
+            data = json_or_none(text)
         if faults := _CALL.faults(data):
             raise invalid(self.name, listing.line, f"is not a whole call: {faults[0][1].message}")
         if data["fingerprint"] != listing.slot.fingerprint:
