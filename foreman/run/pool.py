@@ -1,7 +1,6 @@
 """Spreading pure work over the machine's cores."""
 
 import contextlib
-import gc
 import os
 import signal
 import sys
@@ -34,7 +33,6 @@ def parallel_map(function: Callable[[T], R], items: Sequence[T], processes: int)
 
     context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
     own = len(items) // processes
-    gc.freeze()  # a collection writes to every object, and so would copy the memory that forks share
     try:
         with ProcessPoolExecutor(processes - 1, context, _start_helper, (function,)) as pool:
             with _interrupt_held_back():  # one that lands in the middle of a fork leaves the pool half made
@@ -42,8 +40,6 @@ def parallel_map(function: Callable[[T], R], items: Sequence[T], processes: int)
             return [*map(function, items[:own]), *others]
     except BrokenExecutor:
         raise ForemanError("A worker process died, perhaps for want of memory. Try a smaller --shard.") from None
-    finally:
-        gc.unfreeze()
 
 
 @contextlib.contextmanager
