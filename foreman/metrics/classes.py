@@ -37,14 +37,20 @@ class Classes(Metric):
             if check.op.name == "equals" and check.path.single is not None and check.path.path_type.choices
         }
 
+    @cached_property
+    def _observations(self) -> dict[str, dict[str, Json]]:
+        """The fields have few values, so rows that answer alike share one, to save memory."""
+        return {}
+
     def observe(self, verdicts: Sequence[Verdict]) -> dict[str, Json]:
         """What was answered for each field. A step with no usable answer gives none."""
         answers = {verdict.name: verdict.trace.output.judged for verdict in verdicts if not verdict.reason}
-        return {
+        found = {
             name: next(iter(path.find(answers[step])), None)
             for name, (step, path) in self.fields.items()
             if step in answers
         }
+        return self._observations.setdefault(repr(found), found)
 
     def measure(self, rows: Sequence[RowResult], observed: Sequence[Any]) -> dict[str, Json]:
         def pairs(name: str) -> Iterator[tuple[str, str | None]]:
