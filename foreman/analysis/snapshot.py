@@ -203,7 +203,7 @@ def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSn
         history=[*(f"{turn.role}: {turn.text}" for turn in scenario.history), inline(scenario.history_template)],
         asked={step.name: _asked(step) for step in steps},
         contracts={step.name: step.contract.name for step in steps},
-        judges=frozenset(step.contract.name for step in steps if step.model),
+        judges=frozenset(step.contract.name for step in scenario.judges),
         rows=_row_labels(dataset) if dataset else {},
         row_cases={row.id: row.identity for row in dataset.rows} if dataset else {},
     )

@@ -14,6 +14,7 @@ from foreman.files.text import read_bytes
 from foreman.files.values import Json, brief, is_empty, members
 from foreman.project.cells import Column
 from foreman.project.columns import is_column
+from foreman.project.directives import COLUMN_WITHOUT_DATASET
 from foreman.project.project import Project
 from foreman.project.step_source import StepSource
 
@@ -72,7 +73,7 @@ def read_attachments(source: StepSource, path: str) -> tuple[tuple[File, ...], A
             target = project.file_beside(path, named, location / key)
             return read_attachment(target, project.settings.relative(target))
         if not source.has_dataset:
-            raise (location / key).error("`column` names a column of a `dataset`, and there is none.")
+            raise (location / key).error(COLUMN_WITHOUT_DATASET)
         root = location.document.root
         dataset = project.file_beside(path, root.document.data["dataset"], root / "dataset")
         return FileColumn(named["column"], PathType(()), project=project, dataset=dataset)

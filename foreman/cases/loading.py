@@ -26,7 +26,7 @@ from foreman.metrics.releases import WRONG_RELEASES
 from foreman.metrics.requirements import OFF_CONTRACT_ROWS
 from foreman.project.columns import columns_in, is_column
 from foreman.project.contract import Contract
-from foreman.project.directives import NO_DATASET, stray_columns
+from foreman.project.directives import COLUMN_WITHOUT_DATASET, NO_DATASET, stray_columns
 from foreman.project.known_failures import Failure, KnownFailure, declaration_problems
 from foreman.project.project import Project
 from foreman.project.step_source import StepSource
@@ -151,7 +151,7 @@ class _Loader:
 
     def misplaced(self) -> str:
         record = self.data.get("input")
-        found = [key for key in (kind.key for kind in SCORERS) if isinstance(record, dict) and key in record]
+        found = [kind.key for kind in SCORERS if isinstance(record, dict) and kind.key in record]
         return f" at the top level: `{found[0]}` is indented under `input`" if found else ""
 
     def check_settings(self, scenario: Scenario) -> None:
@@ -185,7 +185,7 @@ class _Loader:
         if self.reader.has_dataset and columns_in(template := history_template(given, contract, location)):
             return (), template
         if is_column(given):
-            raise location.error("`column` names a column of a `dataset`, and there is none.")
+            raise location.error(COLUMN_WITHOUT_DATASET)
         record_type = PathType.of(contract.facts.record)
         for index, turn in enumerate(given):
             self.problems += stray_columns(turn["content"], record_type, location / index / "content", NO_DATASET)

@@ -47,6 +47,10 @@ def occurrence_after(earlier: Sequence[Call], fingerprint: str, *, is_function: 
     return len(earlier) if is_function else sum(call.fingerprint == fingerprint for call in earlier)
 
 
+def disagree(calls: Iterable[Call]) -> bool:
+    return len({repr(call.said) for call in calls}) > 1
+
+
 def stored_calls(case: str, sample: int, take: Take) -> list[StoredCall]:
     return [
         StoredCall(
@@ -92,7 +96,7 @@ class Cassette:
         """The calls of its slot and its date, if they do not all say the same."""
         if not (tied := self._ties.get((listing.slot, listing.date))):
             return []
-        return tied if len({repr(self.read(each).said) for each in tied}) > 1 else []
+        return tied if disagree(map(self.read, tied)) else []
 
     def take(self, case: str, sample: int) -> Take:
         """The calls that were last made for one sample, fresh or not."""

@@ -19,6 +19,7 @@ _PROMPTFOO_TYPES = (
 _ASSERTION = re.compile(rf"\s*((?:not-)?(?:{'|'.join((*_PROMPTFOO_TYPES, *OPERATORS))}))(?:\([0-9.]+\))?:")
 
 NO_DATASET = "needs a `dataset`, and there is none."
+COLUMN_WITHOUT_DATASET = "`column` names a column of a `dataset`, and there is none."
 
 
 def assertion_in(cell: str) -> str | None:

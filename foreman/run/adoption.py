@@ -1,6 +1,6 @@
 """Calls that were recorded under another name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from foreman.apis.model import APP, Model
 from foreman.cases.loading import load_family
 from foreman.cases.scenario import Scenario
 from foreman.cassettes.calls import Call
-from foreman.cassettes.cassette import Cassette, Listing, Slot
+from foreman.cassettes.cassette import Cassette, Listing, Slot, disagree
 from foreman.cassettes.store import file_name
 from foreman.files.errors import InvalidFileError
 from foreman.files.folders import Entry, fold
@@ -95,10 +95,11 @@ class Donors(Cassette):
         if not offers:
             return None
         paths = _most_like(self._path, list(offers))
-        if len(paths) > 1 and _disagree(offers[path] for path in paths):
+        likeliest = [offers[path] for path in paths]
+        if len(paths) > 1 and disagree(cassette.read(listing) for cassette, listing in likeliest):
             self.ambiguous.update(paths)
             return None
-        cassette, listing = offers[paths[0]]
+        cassette, listing = likeliest[0]
         self.lent[listing] = paths[0], cassette
         return listing
 
@@ -110,7 +111,3 @@ def _most_like(own: str, paths: list[str]) -> list[str]:
     """Those with its model's name, and then those with its scenario's name in another folder, if there are any."""
     paths = [path for path in paths if PurePath(path).name == PurePath(own).name] or paths
     return [path for path in paths if PurePath(path).parent.name == PurePath(own).parent.name] or paths
-
-
-def _disagree(offers: Iterable[tuple[Cassette, Listing]]) -> bool:
-    return len({repr(cassette.read(listing).said) for cassette, listing in offers}) > 1

@@ -14,6 +14,7 @@ from foreman.files.tables import loose
 from foreman.files.values import Json, is_empty, lookup, word
 from foreman.project.cells import LEFT_OUT, TRUTHS, Column
 from foreman.project.columns import is_column, names_a_column, or_column
+from foreman.project.directives import COLUMN_WITHOUT_DATASET
 from foreman.project.step_source import StepSource
 from foreman.scorers.scorer import Scored, Scorer
 from foreman.targets.target import Target
@@ -74,7 +75,7 @@ class ExpectedGate(Scorer):
         given, location = source.data["gate"], source.location / "gate"
         _require_a_gate(source)
         if names_a_column(given):
-            raise location.error("`column` names a column of a `dataset`, and there is none.")
+            raise location.error(COLUMN_WITHOUT_DATASET)
         expected = cls(given) if isinstance(given, str) else cls(**given)
         names = [rule.name for rule in source.contract.gate.rules if rule.effect == expected.decision]
         if expected.rule is not None and expected.rule not in names:

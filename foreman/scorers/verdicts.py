@@ -43,7 +43,7 @@ def judge_step(name: str, trace: Trace, scorers: Sequence[Scorer], earlier: Sequ
     output = trace.output
     if trace.earlier and trace.contract.has_gate:
         trace = trace._replace(decision=decide(trace, scorers, trace.contract.gate))
-    is_handed_a_redaction = any(map(_was_redacted, earlier)) and REDACTED in inline(trace.handed)
+    is_handed_a_redaction = trace.handed and REDACTED in inline(trace.handed) and any(map(_was_redacted, earlier))
     if is_handed_a_redaction or _reads_a_redaction(trace, scorers):
         return Verdict(name, trace._replace(decision=None), scorers, "error", "redacted", [_REDACTED])
     if output.reason:
