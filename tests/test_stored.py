@@ -49,6 +49,12 @@ def test_calls_that_wait_are_not_paid_for_again(empty, name):
     assert (len(empty.server.requests), list(empty.files("cassettes"))) == (1, [CASSETTE])
 
 
+def test_a_blocks_cassette_is_found_and_replayed(empty):
+    copy_stored(empty, "block-1")
+    (empty.root / "own.py").rename(empty.root / "test_own.py")
+    assert (empty.pytest().code, empty.server.requests) == (0, [])
+
+
 def test_a_probes_replies_are_found_again(empty):
     copy_stored(empty, "probes")
     found = empty("probe", "--max-calls", "3", "--json").json

@@ -11,7 +11,6 @@ from foreman.apis.messages import (
     Part,
     Request,
     Response,
-    Role,
     Text,
     ToolCall,
     ToolResult,
@@ -155,11 +154,9 @@ def _parts(content: Json) -> list[Part]:
 def decode_request(body: Json) -> Request:
     system = _parts(dig(body, "system"))
     messages = [Message("system", tuple(system))] if system else []
-    for message in list_at(body, "messages"):
-        parts = _parts(dig(message, "content"))
-        is_result = any(isinstance(part, ToolResult) for part in parts)
-        role: Role = "assistant" if dig(message, "role") == "assistant" else "tool" if is_result else "user"
-        messages.append(Message(role, tuple(parts)))
+    messages += (
+        Message.of_turn(text_at(turn, "role"), _parts(dig(turn, "content"))) for turn in list_at(body, "messages")
+    )
     tools = {text_at(tool, "name"): dig(tool, "input_schema") for tool in list_at(body, "tools")}
     return Request(tuple(messages), output_schema(dig(body, "output_config", "format", "schema")), tools)
 

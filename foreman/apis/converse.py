@@ -10,7 +10,6 @@ from foreman.apis.messages import (
     Part,
     Request,
     Response,
-    Role,
     ToolCall,
     ToolResult,
     Usage,
@@ -78,11 +77,9 @@ def _parts(blocks: list[Json]) -> list[Part]:
 def decode_request(body: Json) -> Request:
     system = _parts(list_at(body, "system"))
     messages = [Message("system", tuple(system))] if system else []
-    for message in list_at(body, "messages"):
-        parts = _parts(list_at(message, "content"))
-        is_result = any(isinstance(part, ToolResult) for part in parts)
-        role: Role = "assistant" if dig(message, "role") == "assistant" else "tool" if is_result else "user"
-        messages.append(Message(role, tuple(parts)))
+    messages += (
+        Message.of_turn(text_at(turn, "role"), _parts(list_at(turn, "content"))) for turn in list_at(body, "messages")
+    )
     specs = filter(None, (dig(tool, "toolSpec") for tool in list_at(body, "toolConfig", "tools")))
     tools = {text_at(spec, "name"): dig(spec, "inputSchema", "json") for spec in specs}
     schema = json_or_none(text_at(body, "outputConfig", "textFormat", "structure", "jsonSchema", "schema"))

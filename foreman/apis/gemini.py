@@ -103,7 +103,7 @@ def decode(body: Json) -> Response:
         tuple(parts),
         *ending(finish, detail.strip(), parts),
         text_at(body, "modelVersion") or None,
-        Usage(asked, None if said is None and thought is None else (said or 0) + (thought or 0), thought),
+        Usage.with_thinking_apart(asked, said, thought),
         CachedTokens(cached),
         native if any(dig(part, "thoughtSignature") for part in native) else None,
         is_about_the_account=ACCOUNT_DISABLED in (blocked, dig(candidate, "finishReason")),

@@ -48,7 +48,7 @@ def decode(body: Json) -> Response:
         tuple(parts),
         *ending(_FINISHES[status], f"status is {status}", parts),
         text_at(body, "model") or None,
-        Usage(asked, None if said is None and thought is None else (said or 0) + (thought or 0), thought),
+        Usage.with_thinking_apart(asked, said, thought),
         CachedTokens(cached),
         unread=tuple(kind for step in list_at(body, "steps") if (kind := text_at(step, "type")) not in _KNOWN_STEPS),
     )

@@ -68,6 +68,12 @@ class Message(NamedTuple):
     def of(cls, role: Role, text: str) -> "Message":
         return cls(role, (Text(text),))
 
+    @classmethod
+    def of_turn(cls, role: str, parts: list[Part]) -> "Message":
+        """From an API in which the results of tools are a turn of the user's."""
+        is_result = any(isinstance(part, ToolResult) for part in parts)
+        return cls("assistant" if role == "assistant" else "tool" if is_result else "user", tuple(parts))
+
     @property
     def text(self) -> str:
         return text_in(self.parts)
@@ -111,6 +117,10 @@ class Usage(NamedTuple):
     input: int | None = None  # cached tokens included
     output: int | None = None  # thinking included
     thinking: int | None = None
+
+    @classmethod
+    def with_thinking_apart(cls, asked: int | None, said: int | None, thought: int | None) -> "Usage":
+        return cls(asked, None if said is None and thought is None else (said or 0) + (thought or 0), thought)
 
     @property
     def total(self) -> int | None:

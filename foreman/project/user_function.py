@@ -5,6 +5,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from foreman.cassettes.calls import Exchange
+
 DEFAULT_TIMEOUT_S = 30
 
 
@@ -16,6 +18,11 @@ class HttpRules(NamedTuple):
     redact: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
     model_urls: tuple[str, ...] = ()
+
+    def is_a_models_reply(self, exchange: Exchange) -> bool:
+        if exchange.api or exchange.reply_as_read_today:
+            return True
+        return 200 <= exchange.status < 300 and is_among(exchange.url, self.model_urls)
 
 
 class UserFunction(NamedTuple):

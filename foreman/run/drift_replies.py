@@ -9,6 +9,7 @@ from foreman.cassettes.store import Store, partial_path
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.folders import is_inside
 from foreman.project.project import Project
+from foreman.project.user_function import HttpRules
 from foreman.run.selection import Job
 
 _FOLDER = "_drift"
@@ -53,17 +54,22 @@ class DriftReplies:
 
     def skipped_model_call(self, job: Job) -> Fault | None:
         """A function may return without asking the model that it once asked, as one with a cache does."""
-        if not any(contract.function for contract in job.scenario.contracts):
+        rules = [contract.function.http for contract in job.scenario.contracts if contract.function]
+        if not rules:
             return None
         store, replies = self._project.store, self.open(job)
         recorded = store.open_if_sound(job.cassette_path(store))
         for position, reply in replies.by_position.items():
             earlier = recorded.by_position.get(position._replace(sample=0))
-            if earlier and _asked_a_model(recorded.read(earlier)) and not _asked_a_model(replies.read(reply)):
+            if (
+                earlier
+                and _asked_a_model(recorded.read(earlier), rules)
+                and not _asked_a_model(replies.read(reply), rules)
+            ):
                 found = "The function called a model when it was recorded, and calls none now."
                 return Fault("app", found, "Turn off any cache, and let errors be raised.")
         return None
 
 
-def _asked_a_model(call: Call) -> bool:
-    return any(exchange.api for exchange in call.exchanges)
+def _asked_a_model(call: Call, rules: list[HttpRules]) -> bool:
+    return any(each.is_a_models_reply(exchange) for each in rules for exchange in call.exchanges)

@@ -24,6 +24,8 @@ _IN_THE_PROCESS = (
     ("MockTransport", "handle_request"),
     ("MockTransport", "handle_async_request"),
 )
+# vcrpy has imported those that are installed, and would search for the others again for each block.
+_LIBRARIES = {"boto3": "botocore", "httplib2": "httplib2", "tornado": "tornado", "aiohttp": "aiohttp", "httpx": "httpx"}
 _flight: ContextVar[Flight | None] = ContextVar("flight", default=None)
 
 
@@ -31,7 +33,8 @@ class Switchboard(Cassette):  # type: ignore[misc]
     """Hands each request to the tape of the moment, since patching takes longer than most cases do."""
 
     def __init__(self, tape: Tape, is_a_fork: Callable[[], bool]) -> None:
-        super().__init__("foreman", record_mode="all")
+        absent = [patcher for patcher, module in _LIBRARIES.items() if module not in sys.modules]
+        super().__init__("foreman", record_mode="all", skip_patchers=absent)
         self.tape, self._is_a_fork = tape, is_a_fork
         self.lets_pass: Callable[[str], bool] = lambda url: False  # to the proxy, whose own request meets the tape
 

@@ -73,13 +73,9 @@ def json_less_secrets(value: Json, *, is_secret: bool = False) -> Json:
 
 def secrets_in_json(value: Json) -> Iterator[str]:
     for key, item in value.items() if isinstance(value, dict) else ():
-        yield from [item] if _is_secret(key, item) and isinstance(item, str) else secrets_in_json(item)
+        yield from [item] if item and isinstance(item, str) and is_secret_field(key) else secrets_in_json(item)
     for item in value if isinstance(value, list) else ():
         yield from secrets_in_json(item)
-
-
-def _is_secret(key: str, item: Json) -> bool:
-    return bool(item) and isinstance(item, str) and is_secret_field(key)
 
 
 def xml_less_secrets(text: str) -> str:

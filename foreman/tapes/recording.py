@@ -23,7 +23,7 @@ from foreman.tapes import capture
 from foreman.tapes.capture import Capture
 from foreman.tapes.failures import FailedRequest
 from foreman.tapes.matching import request_key
-from foreman.tapes.tape import Clock, Flight, Tape, is_a_models_reply
+from foreman.tapes.tape import Clock, Flight, Tape
 
 _SPLIT_SECRET = "A secret is spread over several events of the stream, where it cannot be taken out."
 _CANCELLED = 499  # which no one reads; a cassette needs some status
@@ -120,7 +120,7 @@ class RecordingTape(Tape):
             failure = FailedRequest(asked.url, 0, "", is_to_a_model)
         elif words or (sent.response and _is_refused(exchange, is_to_a_model, is_for_a_token)):
             failure = FailedRequest(asked.url, exchange.status, words or exchange.response_text, is_to_a_model)
-        is_a_reply = not failure and is_a_models_reply(exchange, self.rules)
+        is_a_reply = not failure and self.rules.is_a_models_reply(exchange)
         return _Made(request_key(asked, self.rules), exchange, failure, is_for_a_token, is_a_reply)
 
     def _answered(self, asked: Exchange, sent: _Sent) -> tuple[Exchange, str | None]:

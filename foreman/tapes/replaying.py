@@ -14,7 +14,7 @@ from foreman.tapes import capture
 from foreman.tapes.arrivals import Arrivals, Patience, started_s
 from foreman.tapes.capture import Capture
 from foreman.tapes.matching import request_key
-from foreman.tapes.tape import Clock, Flight, Tape, is_a_models_reply
+from foreman.tapes.tape import Clock, Flight, Tape
 
 _TOKEN = Exchange(None, "", "", compact({"access_token": PLACEHOLDER, "token_type": "Bearer", "expires_in": 3600}), 0)
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
@@ -61,7 +61,7 @@ class ReplayingTape(Tape):
             flight.position = position
             del self._waiting[position]
             self._arrivals.asked.add(position)
-            self.model_replied |= is_a_models_reply(self._recorded[position], self.rules)
+            self.model_replied |= self.rules.is_a_models_reply(self._recorded[position])
             return self._recorded[position]
 
     def response_to(self, flight: Flight) -> Any:

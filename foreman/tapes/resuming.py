@@ -11,7 +11,7 @@ from foreman.tapes.arrivals import QUICK
 from foreman.tapes.capture import Capture
 from foreman.tapes.recording import Recorded, RecordingTape
 from foreman.tapes.replaying import ReplayingTape
-from foreman.tapes.tape import Flight, Tape, is_a_models_reply
+from foreman.tapes.tape import Flight, Tape
 
 
 class Stopwatch:
@@ -52,7 +52,7 @@ class ResumingTape(Tape):
         if exchange is None:
             self.is_live = True
             return self.recording
-        lacks_a_secret = REDACTED in exchange.response_text and not is_a_models_reply(exchange, self.rules)
+        lacks_a_secret = REDACTED in exchange.response_text and not self.rules.is_a_models_reply(exchange)
         return self._fetching if lacks_a_secret else self.replaying
 
     def received(self, flight: Flight, response: Any) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from foreman.cassettes.calls import Exchange
 from foreman.project.skipping import empty_response
 from foreman.project.user_function import HttpRules, is_among
 from foreman.tapes import capture
@@ -67,9 +66,3 @@ class Tape:
 
     def ended(self, flight: Flight, error: BaseException | None) -> None:
         """The caller has its response, or this error."""
-
-
-def is_a_models_reply(exchange: Exchange, rules: HttpRules) -> bool:
-    if exchange.api or exchange.reply_as_read_today:
-        return True
-    return 200 <= exchange.status < 300 and is_among(exchange.url, rules.model_urls)

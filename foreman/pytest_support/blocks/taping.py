@@ -22,7 +22,6 @@ from foreman.tapes.capture import Capture
 from foreman.tapes.interception import Switchboard, intercepting
 from foreman.tapes.replaying import IdleTape, ReplayingTape
 from foreman.tapes.resuming import ResumingTape, Stopwatch
-from foreman.tapes.tape import is_a_models_reply
 from foreman.targets.python.advice import NO_MODEL, skips_a_model
 from foreman.targets.python.clock import starting_now
 from foreman.targets.python.environment import placeholders_for
@@ -91,7 +90,7 @@ class Taping:
             return taped
         if not self._resuming and (missed := matching.missed(unplayed)):
             return taped._replace(causes=(matching.not_made(missed, rules),))
-        if self._needs_model and not any(is_a_models_reply(each, rules) for each in taped.call.exchanges):
+        if self._needs_model and not any(rules.is_a_models_reply(each) for each in taped.call.exchanges):
             return taped._replace(fault=_NO_MODEL)
         return taped
 

@@ -22,7 +22,7 @@ from foreman.tapes.capture import Capture
 from foreman.tapes.interception import Switchboard
 from foreman.tapes.recording import RecordingTape
 from foreman.tapes.replaying import IdleTape, ReplayingTape
-from foreman.tapes.tape import Tape, is_a_models_reply
+from foreman.tapes.tape import Tape
 from foreman.targets.python.advice import skips_a_model, unset_base_url
 from foreman.targets.python.clock import CaseClock
 from foreman.targets.python.environment import placeholders_for, watch_reads
@@ -100,7 +100,7 @@ class Stage:
         self._is_recording = False
         self._capture.scrubber.add(secrets_in_environment())  # the function may have loaded more
         exchanges, failure, redacted = tape.outcome()
-        replied = any(is_a_models_reply(each, function.http) for each in exchanges)
+        replied = any(function.http.is_a_models_reply(each) for each in exchanges)
         return Report(
             self._as_reported(ending, function, tape, replied),
             model_replied=replied,

@@ -1,0 +1,5 @@
+why: An outage.
+input: All is down.
+expect:
+  is_true:
+  - urgent
