@@ -30,7 +30,8 @@ class Parent:
         sys.path[:] = sys.argv[2:]  # the parent's, so that it finds the same application
         del sys.argv[1:]
         self._talking = threading.Lock()
-        self.watcher = threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True)
+        self.command: int | None = None  # the process id of one that is running, in a group of its own
+        self.watcher = threading.Thread(target=self._end_with, args=(os.getppid(),), daemon=True)
         self.watcher.start()
 
     def orders(self) -> Iterator[Any]:
@@ -50,14 +51,15 @@ class Parent:
             except (EOFError, BrokenPipeError):  # no one is left to pay for a call, or to hear of it
                 os._exit(1)
 
-
-def _end_with(parent: int) -> None:
-    """Even while the user's code hangs."""
-    pause = threading.Event().wait
-    while os.getppid() == parent:
-        pause(0.2)
-    pause(EXIT_S)
-    end_group(os.getpid())
+    def _end_with(self, parent: int) -> None:
+        """Even while the user's code hangs."""
+        pause = threading.Event().wait
+        while os.getppid() == parent:
+            pause(0.2)
+        if command := self.command:
+            end_group(command)
+        pause(EXIT_S)
+        end_group(os.getpid())
 
 
 def end_group(leader: int) -> None:

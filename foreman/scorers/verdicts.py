@@ -82,8 +82,7 @@ def _expects_a_hold(scorers: Sequence[Scorer]) -> bool:
 
 def _was_redacted(trace: Trace) -> bool:
     said = (str(part) for response in trace.responses for part in (response.text, *response.tool_calls))
-    has_patterns = trace.contract.function is not None and trace.contract.function.http.redact
-    in_the_answer = has_patterns and REDACTED in inline(trace.output.answer)
+    in_the_answer = trace.contract.function is not None and REDACTED in inline(trace.output.answer)
     return (in_the_answer or any(REDACTED in text for text in said)) and REDACTED not in inline(trace.told)
 
 

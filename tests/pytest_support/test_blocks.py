@@ -145,6 +145,49 @@ def test_a_test_that_fails_halfway_keeps_its_cassette(own, ending):
     assert (own.pytest("--foreman-record").code, own.read(CASSETTE)) == (1, before)
 
 
+IN_A_FIXTURE = """
+import os, unittest, pytest
+from app import *
+
+@pytest.fixture(autouse=True)
+def taped(foreman_case):
+    with foreman_case() as case:
+        yield case
+
+class TestDown(unittest.TestCase):
+    def test_down(self):
+        ask("One.")
+        ask("Two.")
+"""
+
+
+def test_a_block_in_a_fixture_keeps_its_cassette_and_needs_its_check(own):
+    own.write("test_own.py", IN_A_FIXTURE)
+    records(own)
+    before = own.files("cassettes")
+    own.edit("test_own.py", '"One.")', '"Another."); self.fail()')
+    assert (own.pytest("--foreman-record").code, own.files("cassettes")) == (1, before)
+    own.write("test_own.py", IN_A_FIXTURE.replace("foreman_case()", "foreman_case('ticket')"))
+    fails_with(own, "no answer was held to it")
+
+
+def test_a_failure_after_the_block_keeps_the_cassette_unless_it_is_the_checks(own):
+    records(own)
+    own.test(PLAIN[0], "    answer = ask('Another.')", "assert False")
+    assert (own.pytest("--foreman-record").code, "Another." in own.read(CASSETTE)) == (1, False)
+    own.edit("test_own.py", "assert False", "case.check(answer, expect={'is_false': ['urgent']})")
+    assert (own.pytest("--foreman-record").code, "Another." in own.read(CASSETTE)) == (1, True)
+
+
+@pytest.mark.parametrize(("reply", "code"), [("'Hello.'", 0), ("KEY", 1)])
+def test_a_check_may_look_for_a_key_and_writes_it_nowhere(own, monkeypatch, reply, code):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-live-0123456789abcdefghij")
+    check = f"case.check({{'reply': {reply}}}, expect={{'mentions_none': {{'reply': (KEY,)}}}})"
+    own.test("KEY = os.environ['OPENAI_API_KEY']", *PLAIN[:2], check)
+    output = own.pytest("--foreman-record", "--foreman-report")
+    assert (output.code, "0123456789" in output.text + str(own.files("reports"))) == (code, False)
+
+
 @pytest.mark.parametrize(
     ("lines", "reason"),
     [
@@ -159,6 +202,8 @@ def test_a_test_that_fails_halfway_keeps_its_cassette(own, ending):
         (("with foreman_case(), foreman_case(): pass",), "inside another"),
         (("with pytest.raises(ZeroDivisionError), foreman_case(): 1 / 0",), "put `pytest.raises` inside"),
         (("foreman_case()",), "never entered"),
+        (("foreman_case().__enter__()",), "never left"),
+        ((*PLAIN[:2], "case.check(answer, checks=[print])"), "not a JSON value"),
         (("with foreman_case('ticket'): ask('a')",), "no answer was held to it"),
         (("foreman_case('tiket')",), "Did you mean 'ticket'"),
         (("foreman_case(ignor=['a'])",), "Did you mean 'ignore'"),

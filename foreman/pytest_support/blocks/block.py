@@ -7,15 +7,16 @@ from typing import Any, NoReturn, Self
 import pytest
 
 from foreman.cassettes.calls import Call
+from foreman.contract.python_values import as_data
 from foreman.files.errors import Fault, ForemanError
-from foreman.files.values import Json, printable
+from foreman.files.values import Json, not_json, printable
 from foreman.pytest_support.blocks.judging import Subject, judge
 from foreman.pytest_support.blocks.taping import Taped, Taping, is_http_patched
 from foreman.pytest_support.fixture import Replayed, replayed_from
 from foreman.pytest_support.items import failure_report
 from foreman.run.job_runs import JobRun
 from foreman.targets.python.protocol import Returned
-from foreman.targets.python.returning import as_returned
+from foreman.targets.python.returning import as_returned, with_lists
 
 _RAISED = "This block raised an exception, so it was not judged. If that is expected, put `pytest.raises` inside it."
 _PATCHED = (
@@ -42,6 +43,7 @@ class Block:
         self._taping: Taping | None = None
         self._taped: Taped | None = None
         self._judged: JobRun | None = None
+        self._is_running = self._is_whole = False
         self.failure: str | None = None  # which stands, even if the test catches it
         self.test_has_failed = False
 
@@ -55,12 +57,14 @@ class Block:
             self._subject.function, self._stored, records=self._records, needs_model=self._needs_model
         )
         self._patches.enter_context(self._taping.running())
+        self._is_running = True
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         __tracebackhide__ = True
         assert self._taping is not None
         self._patches.close()
+        self._is_running = False
         taped = self._taping.end(has_raised=error is not None)
         self._subject = self._subject._replace(record=self._taping.scrubber.clean(self._subject.record, by_name=False))
         if isinstance(error, KeyboardInterrupt):
@@ -70,8 +74,18 @@ class Block:
         self._taped = taped
         if error is not None:
             self.failure = self.failure or _RAISED
-        elif taped.is_new and not self.test_has_failed:
-            self._store(taped.call)
+        self._is_whole = error is None and not self.test_has_failed
+
+    def close(self) -> None:
+        """When its test is over. One that failed halfway keeps the cassette that it had."""
+        __tracebackhide__ = True
+        if self._is_running:
+            self._patches.close()
+            self._fail("This block was entered and never left, so nothing was judged. Use `with`.")
+        failed_a_check = self._judged is not None and not self._judged.result.is_green
+        may_replace = not self.test_has_failed or failed_a_check or self._stored is None
+        if self._taped and self._taped.is_new and self._is_whole and may_replace:
+            self._store(self._taped.call)
 
     @property
     def misuse(self) -> str | None:
@@ -90,15 +104,16 @@ class Block:
         if self._taped is None or self._taping is None:
             self._fail("`check` judges a block that has ended. Move it below the `with` block.")
         given = {"expect": expect, "calls": calls, "gate": gate, "checks": checks}
-        demands = {key: value for key, value in given.items() if value is not None}
+        demands = as_data(with_lists({key: value for key, value in given.items() if value is not None}))
+        if unfit := not_json(demands):
+            self._fail(f"`check` takes what a scenario's file would hold, but was given {unfit}.")
         if not demands and self._subject.contract is None:
             self._fail("This `check` asserts nothing. Pass `expect`, `calls` or `checks`, or name a contract.")
         returned = as_returned(answer, self._subject.function)
         if returned.fault:
-            self._fail(
-                f"`check` takes a pydantic instance, a dataclass or JSON data, not this {type(answer).__name__}."
-            )
-        clean = self._taping.scrubber.clean(returned.data, by_name=False)
+            found = f"this {type(answer).__name__}, which holds {not_json(as_data(answer))}"
+            self._fail(f"`check` takes a pydantic instance, a dataclass or JSON data, not {found}.")
+        clean, demands = self._taping.scrubber.clean([returned.data, demands], by_name=False)
         job_run = self._judge(self._taped, returned if clean == returned.data else Returned(clean), demands)
         if not job_run.result.is_green:
             self._fail(failure_report(job_run.result))

@@ -58,7 +58,7 @@ def notes_on_unused(config: pytest.Config, folders: Iterable[Path], items: Seque
 def _of_tests_that_are_gone(project: Project, items: Sequence[pytest.Item]) -> Iterator[str]:
     """`items` has every test of each file that has any among them."""
     settings = project.settings
-    in_use = {folder_of(item, project) for item in items if "foreman_case" in getattr(item, "fixturenames", ())}
+    in_use = {folder_of(item, project) for item in items}
     collected = {os.path.realpath(path) for path in {item.path for item in items}}
     for folder, _, names in sorted(os.walk(settings.cassettes / OF_TESTS)):
         if any(name.endswith(".yaml") for name in names):

@@ -34,6 +34,10 @@ def other_connection(function: UserFunction, address: str, *, model_replied: boo
     return Fault("app", found, advice_on_a_socket(address))
 
 
+def went_round(function: UserFunction) -> str:
+    return f"It may also have gone round the proxy. {_to_be_seen(function)}"
+
+
 def _to_be_seen(function: UserFunction) -> str:
     if names := function.base_url_env:
         return f"Have its client take its base URL from {' or '.join(names)}, or add its variable to `base_url_env`."

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Sequence
 
+import httpx2
+
 from foreman.cassettes.calls import FunctionRun
 from foreman.project.secret_variables import placeholder_for
 from foreman.tapes.proxy import Proxy
@@ -24,6 +26,7 @@ class BaseUrls:
         else:
             for name in ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"):
                 os.environ[name] = os.environ[name.lower()] = f"http://{self.proxy.address}"
+            os.environ["NODE_USE_ENV_PROXY"] = "1"  # without which Node ignores those
         os.environ["NO_PROXY"] = os.environ["no_proxy"] = exempt
 
     def _point_at_the_proxy(self) -> None:
@@ -47,4 +50,7 @@ class BaseUrls:
 
     def _upstream(self, name: str) -> str | None:
         url = os.environ[UPSTREAM + name]
-        return url if url.startswith(("http://", "https://")) else None
+        try:
+            return url if httpx2.URL(url).scheme in ("http", "https") else None
+        except httpx2.InvalidURL:
+            return None

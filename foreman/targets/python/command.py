@@ -1,7 +1,7 @@
 """A program in any language, as a function: the record on its standard input, and the answer on its output."""
 
-import contextlib
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -13,18 +13,22 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from foreman.cassettes.secrets import Scrubber
 from foreman.files import limits
-from foreman.files.errors import ForemanError, InvalidFileError
-from foreman.files.json_reader import parse_json
-from foreman.files.values import Json, compact
+from foreman.files.errors import ForemanError
+from foreman.files.json_reader import NotJsonError, read_json
+from foreman.files.values import Json, clip, compact
 from foreman.processes.serving import CommandStarted, Parent, end_group
+from foreman.project.secret_variables import secrets_in_environment
 from foreman.project.user_function import UserFunction
 from foreman.targets.python.base_urls import UPSTREAM, BaseUrls
 from foreman.targets.python.invoking import attachment_path
 from foreman.targets.python.protocol import Arguments, CommandError, Signature
 
 _TICK_S = 0.05
-_SHOWN = 500  # characters
+_SHOWN = 400  # characters
+_STACK_FRAME = re.compile(r"\s+at ")  # as Node, Java and .NET print them
+_ERROR_LINE = re.compile(r"^[\w.]*(?:Error|Exception): .*", re.MULTILINE)
 
 
 class Command:
@@ -51,14 +55,13 @@ class Command:
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
             given.write(compact(record).encode(errors="backslashreplace") + b"\n")
             given.seek(0)
-            if fault := self._execute(case, given, out, errors):
-                raise self._error(fault, errors)
+            if failure := self._execute(case, given, out, errors):
+                raise self._error(failure, errors)
             out.seek(0)
-            printed = out.read(limits.REPLY_BYTES).decode("utf-8-sig", errors="replace")
-            with contextlib.suppress(InvalidFileError):
-                return parse_json(printed, "its output")
-            found = f"printed no JSON, but {_last_words(printed, 80)!r}" if printed.strip() else "printed nothing"
-            raise self._error(f"{found}. It must print its answer alone, and anything else to standard error", errors)
+            try:
+                return _answer_in(out.read(limits.REPLY_BYTES + 1))
+            except ForemanError as fault:
+                raise self._error(str(fault), errors) from None
 
     def _execute(self, case: str, given: IO[bytes], out: IO[bytes], errors: IO[bytes]) -> str | None:
         """What went wrong, if anything did."""
@@ -75,13 +78,16 @@ class Command:
             )
         except OSError as error:
             return f"could not be started: {error.strerror}"
-        self._parent.tell(CommandStarted(process.pid))  # so that it is ended even if this process is killed
+        # So that it is ended whichever of the two processes is killed.
+        self._parent.command = process.pid
+        self._parent.tell(CommandStarted(process.pid))
         try:
             if not self._ends_in_time(process):
                 return f"timed out after {self._function.timeout_s:g} s. If it is only slow, raise `timeout_s`"
             return f"ended with the exit status {process.returncode}" if process.returncode else None
         finally:
             end_group(process.pid)
+            self._parent.command = None
 
     def _ends_in_time(self, process: "subprocess.Popen[bytes]") -> bool:
         """The time that its requests take does not count."""
@@ -93,15 +99,28 @@ class Command:
         return not waiter.is_alive()
 
     def _error(self, fault: str, errors: IO[bytes]) -> CommandError:
-        errors.seek(max(0, errors.seek(0, os.SEEK_END) - 16 * _SHOWN))
-        words = _last_words(errors.read().decode(errors="replace"), _SHOWN)
-        said = f" Its standard error ends: {words}" if words else ""
-        return CommandError(f"`{self._function.reference}` {fault}.{said}")
+        errors.seek(max(0, errors.seek(0, os.SEEK_END) - limits.MIB))
+        lines = _scrubbed(errors.read().decode(errors="replace")).splitlines()
+        text = " ".join(" ".join(line for line in lines if not _STACK_FRAME.match(line)).split())
+        named = _ERROR_LINE.findall("\n".join(lines))[-1:]
+        said = f" It said: {clip(named[0], 200)}" if named and named[0] not in text[-_SHOWN:] else ""
+        ending = f" Its standard error ends: {text[-_SHOWN:]}" if text else ""
+        return CommandError(f"`{self._function.reference}` {fault}.{said}{ending}")
 
 
-def _last_words(text: str, most: int) -> str:
-    """Whole words, so that no secret is cut to a part that could not be recognised."""
-    words = text[-16 * most :].split()
-    while len(" ".join(words)) > most:
-        del words[0]
-    return " ".join(words)
+def _answer_in(printed: bytes) -> Json:
+    if len(printed) > limits.REPLY_BYTES:
+        raise ForemanError(f"printed more than the limit of {limits.REPLY_BYTES // limits.MIB} MiB")
+    try:
+        return read_json(printed.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ForemanError("printed text that is not in UTF-8. Set the encoding of its output") from None
+    except NotJsonError as error:
+        start = _scrubbed(printed[: limits.MIB].decode(errors="replace")).strip()[:80]
+        found = f"printed no JSON, but {start!r}. {error.about('that')}" if start else "printed nothing."
+        raise ForemanError(f"{found} It must print its answer alone, and anything else to standard error") from None
+
+
+def _scrubbed(text: str) -> str:
+    """Before it is cut, since a part of a secret could not be recognised."""
+    return Scrubber(secrets_in_environment()).text(text)

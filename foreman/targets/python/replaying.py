@@ -10,6 +10,7 @@ from foreman.cassettes.staleness import Cause
 from foreman.project.user_function import UserFunction
 from foreman.tapes import matching
 from foreman.tapes.variation import variation
+from foreman.targets.python.advice import went_round
 from foreman.targets.python.protocol import Order, Report
 from foreman.targets.python.running import carry_out
 
@@ -65,4 +66,7 @@ def _causes(report: Report, function: UserFunction) -> tuple[Cause, ...]:
         return matching.differences(report.unrecorded, report.unplayed, function.http)
     if report.new_lookup:
         return (Cause("request", (f"+ a lookup of the name {report.new_lookup}",)),)
-    return (matching.not_made(_not_made(report), function.http),) if _not_made(report) else ()
+    if not (missed := _not_made(report)):
+        return ()
+    cause = matching.not_made(missed, function.http)
+    return (cause._replace(diff=(*cause.diff, went_round(function))) if function.base_url_env else cause,)

@@ -19,7 +19,7 @@ def as_returned(value: Any, function: UserFunction) -> Returned:
         except (LookupError, AttributeError):
             found = f"`result` is {function.result}, but the {type(value).__name__} that was returned has no '{step}'."
             return Returned(fault=Fault("app", found, suggest(step, _names(value))))
-    value = _with_lists(value)
+    value = with_lists(value)
     data = as_data(value)
     if not_json(data):
         found = f"{function.reference} returned a {type(value).__name__}, or something in it, that is not data."
@@ -45,9 +45,9 @@ def _names(value: Any) -> list[str]:
     return [name for name in map(str, names) if not name.startswith("_")]
 
 
-def _with_lists(value: Any, depth: int = 0) -> Any:
+def with_lists(value: Any, depth: int = 0) -> Any:
     if depth > 20:
         return value
     if isinstance(value, list | tuple):
-        return [_with_lists(item, depth + 1) for item in value]
-    return {key: _with_lists(item, depth + 1) for key, item in value.items()} if type(value) is dict else value
+        return [with_lists(item, depth + 1) for item in value]
+    return {key: with_lists(item, depth + 1) for key, item in value.items()} if type(value) is dict else value

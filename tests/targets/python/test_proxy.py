@@ -150,7 +150,8 @@ def test_what_a_command_is_told_of_its_case(program):
     ("line", "words"),
     [
         ("sys.exit(3)", "exit status 3"),
-        ("print('Done.')", "printed no JSON"),
+        ("print('Done.')", "printed no JSON, but 'Done."),
+        ("os.write(1, b'\\xe9')", "not in UTF-8"),
         ("time.sleep(60)", "timed out after 1 s"),
     ],
 )
