@@ -45,6 +45,7 @@ def fits_some_file(shop, fragment):
         "x-pydantic",
         "x-rules",
         "x-probes",
+        "x-compare",
         "x-clauses",
     }:
         return jsonschema_rs.is_valid(shop("schema", "contract").json, fragment)

@@ -47,6 +47,7 @@ def result_change(old: Result, new: Result, rows: RowComparison | None) -> Resul
     broke = is_worse or (old.is_green and not new.is_green)
     wrongly_held = {step.name for step in old.steps if step.wrong_hold}
     unexpected_releases = released - wrongly_held if new.status == "pass" else released
+    has_worse_rows = rows and (rows.is_worse or rows.worse_fields or rows.released_unexpectedly)
     return ResultChange(
         id=new.id,
         model=new.model,
@@ -55,7 +56,7 @@ def result_change(old: Result, new: Result, rows: RowComparison | None) -> Resul
         gate=gate,
         fields=fields,
         broke=broke,
-        regression=broke or bool(unexpected_releases or (rows and (rows.is_worse or rows.released_unexpectedly))),
+        regression=broke or bool(unexpected_releases or has_worse_rows),
     )
 
 
@@ -122,6 +123,8 @@ def _row_changes(old: Result, new: Result, rows: RowComparison) -> Iterator[tupl
         yield "rows released", BeforeAfter(*map(_rows_released, (old, new)))
     if rows.changed:
         yield "rows that decide as they did", BeforeAfter(rows.paired, rows.paired - len(rows.changed))
+    for name in rows.worse_fields:
+        yield f"accuracy of {name}", BeforeAfter(round(rows.fields[name].before, 3), round(rows.fields[name].after, 3))
     if any(rows.unpaired):
         yield "rows on this side alone", BeforeAfter(*rows.unpaired)
 

@@ -1,13 +1,14 @@
 """Whether one run of a dataset is really better than another."""
 
-from collections.abc import Callable, Hashable
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
 from foreman.analysis.pairing import by_name_then_order, paired
 from foreman.files.values import count
 from foreman.metrics.metric import RowResult
 from foreman.metrics.statistics import mcnemar
-from foreman.run.results import Result
+from foreman.run.results import DatasetResult, Result
 
 SIGNIFICANT = 0.05
 _FEWEST_THAT_CAN_TELL = 6  # changed rows: with five, even all in one direction gives p = 0.0625
@@ -17,6 +18,14 @@ _ROW_KEYS: tuple[Callable[[str, RowResult], Hashable], ...] = (
     lambda _, row: row.compared.identity,
     lambda row_id, _: row_id,
 )
+
+
+class FieldComparison(NamedTuple):
+    before: float  # its accuracy
+    after: float
+    fixed: int  # rows in which the field had an error, and has none
+    broken: int
+    p_value: float
 
 
 class RowComparison(NamedTuple):
@@ -36,6 +45,13 @@ class RowComparison(NamedTuple):
     unpaired: tuple[int, int]  # how many rows only the old side has, and only the new
     may_hide_a_release: bool  # among those, an old row is held and a new one is released
     p_value: float
+    fields: dict[str, FieldComparison]
+
+    @property
+    def worse_fields(self) -> list[str]:
+        """With Bonferroni's correction, since one field of many will look worse by luck."""
+        sure = (name for name, each in self.fields.items() if each.p_value * len(self.fields) < SIGNIFICANT)
+        return [name for name in sure if self.fields[name].broken > self.fields[name].fixed]
 
     @property
     def is_worse(self) -> bool:
@@ -44,7 +60,7 @@ class RowComparison(NamedTuple):
     @property
     def sentence(self) -> str:
         changed = len(self.fixed) + len(self.broken)
-        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        p = p_words(self.p_value)
         if not self.paired:
             return "No row is on both sides, so there is nothing to compare."
         if not changed:
@@ -55,6 +71,10 @@ class RowComparison(NamedTuple):
             found = f"{count(changed, 'row')} changed, and it takes at least {_FEWEST_THAT_CAN_TELL}"
             return f"The data are too few to tell: {found} ({p})."
         return f"The data are too few to tell: a split like this could be luck ({p})."
+
+
+def p_words(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 
 def compare_rows(before: Result, after: Result) -> RowComparison | None:
@@ -88,7 +108,30 @@ def compare_rows(before: Result, after: Result) -> RowComparison | None:
         unpaired=(len(gone), len(come)),
         may_hide_a_release=_any_decides(gone, "hold") and _any_decides(come, "release"),
         p_value=mcnemar(len(set(fixed) - copies), len(set(broken) - copies)),
+        fields=_compare_fields(before.dataset, after.dataset, was_named),
     )
+
+
+def _compare_fields(
+    before: DatasetResult, after: DatasetResult, was_named: Mapping[str, str]
+) -> dict[str, FieldComparison]:
+    """A row counts once for a field, however many items it has, since those are not independent."""
+    assert before.metrics and after.metrics
+    old_tallies = dict(zip((row.id for row in before.rows), before.observed["fields"], strict=True))
+    fixed, broken = Counter[str](), Counter[str]()
+    for row, tallies in zip(after.rows, after.observed["fields"], strict=True):
+        if row.id in was_named and not row.is_copy and (old := old_tallies[was_named[row.id]]) != tallies:
+            was_wrong, is_wrong = ({each.field for each in side if each.is_an_error} for side in (old, tallies))
+            fixed.update((was_wrong - is_wrong) & {each.field for each in tallies})
+            broken.update(is_wrong - was_wrong)
+    old_fields = before.metrics["fields"]
+    return {
+        name: FieldComparison(
+            old_fields[name]["accuracy"], now["accuracy"], fixed[name], broken[name], mcnemar(fixed[name], broken[name])
+        )
+        for name, now in after.metrics["fields"].items()
+        if name in old_fields
+    }
 
 
 def _any_decides(rows: list[RowResult], decision: str) -> bool:

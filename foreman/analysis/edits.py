@@ -14,8 +14,9 @@ from foreman.analysis.renames import Renames
 from foreman.analysis.snapshot import Assertion, ContractSnapshot, ScenarioSnapshot, Snapshot
 from foreman.analysis.tightening import demands_no_less
 from foreman.cassettes.staleness import line_diff
+from foreman.checks.like.tolerances import Tolerances
 from foreman.checks.operators import OPERATORS
-from foreman.files.values import CONTAINERS, Json, among, brief, clip, count, same
+from foreman.files.values import CONTAINERS, Json, among, brief, clip, count, dotted, same
 from foreman.project.known_failures import KnownFailure
 from foreman.prompts.hidden import hidden_nodes
 from foreman.schemas.canonical import demands_text
@@ -73,8 +74,17 @@ def _contract_edits(old: ContractSnapshot, new: ContractSnapshot) -> Iterator[Ed
                 name in old.rules and old.rules[name] not in new.rules.values(),
             )
     yield from (Edit(new.file, what, weaker) for what, weaker in _clause_edits(old, new))
+    yield from (Edit(new.file, what, weaker) for what, weaker in _tolerance_edits(old.tolerances, new.tolerances))
     if old.code != new.code:
         yield Edit(new.file, "The answer's defaults, validators or other code changed.", True)
+
+
+def _tolerance_edits(old: Tolerances, new: Tolerances) -> Iterator[tuple[str, bool]]:
+    for steps in {**old, **new}:
+        if (was := old.get(steps)) != (now := new.get(steps)):
+            is_stricter = now is None or (was is not None and now.overlooks_no_more_than(was))
+            what = f"In x-compare, `{dotted(steps) or '$'}` was {was or 'exact'}, and is {now or 'exact'}."
+            yield what, not is_stricter
 
 
 def _clause_edits(old: ContractSnapshot, new: ContractSnapshot) -> Iterator[tuple[str, bool]]:
@@ -165,9 +175,15 @@ def _scenario_edits(old: ScenarioSnapshot, new: ScenarioSnapshot) -> Iterator[tu
     counts = Counter(new.row_cases.values())
     copied = [row for row in added if counts[new.row_cases[row]] > 1]
     relabelled = [row for row, label in new.rows.items() if old.rows.get(row, label) != label]
+    moved = [
+        row
+        for row, slices in new.row_slices.items()
+        if any(slices.get(column, value) != value for column, value in old.row_slices.get(row, {}).items())
+    ]
     for rows, happened, weaker in (
         (removed, "removed", True),
         (relabelled, "relabelled", True),
+        (moved, "moved to another slice", True),
         ([row for row, case in new.row_cases.items() if old.row_cases.get(row, case) != case], "rewritten", True),
         (copied, "added that another row already asks", True),
         (added - set(copied), "added", False),

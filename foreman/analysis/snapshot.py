@@ -1,5 +1,7 @@
 """What a project's files say, as data that can pass between processes."""
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ from foreman.cases.rows import Row
 from foreman.cases.scenario import Dataset, Scenario
 from foreman.cassettes.fingerprints import file_digest, stored_settings
 from foreman.checks.assertions import Check
+from foreman.checks.like.tolerances import Tolerances
 from foreman.checks.operators import GROUNDED
 from foreman.contract.policy import Policy
 from foreman.files.document import load
@@ -26,7 +29,7 @@ from foreman.scorers.scorer import Labels, Scorer, of_kind, qualified
 from foreman.scorers.until import Until
 from foreman.targets.target import Target
 
-_COMPARED_APART = ("x-record", "x-gate", "x-rules", "x-pydantic", "x-prompt", "x-call", "x-clauses")
+_COMPARED_APART = ("x-record", "x-gate", "x-rules", "x-pydantic", "x-prompt", "x-call", "x-clauses", "x-compare")
 
 
 class Assertion(NamedTuple):
@@ -48,6 +51,7 @@ class ContractSnapshot(NamedTuple):
     code: str
     rules: dict[str, str]
     policy: Policy | None
+    tolerances: Tolerances
     clauses: dict[str, str]
     covers: frozenset[str]  # the clauses that its rules cover
     shared_locations: frozenset[str]  # the places in other files that it refers to
@@ -75,6 +79,7 @@ class ScenarioSnapshot(NamedTuple):
     judges: frozenset[str]  # the contracts of the steps that have their own model
     rows: dict[str, str]  # by id, what is expected of each
     row_cases: dict[str, str]  # by id, its identity
+    row_slices: dict[str, Mapping[str, str]]
 
     def under_names(self, names: Mapping[str, str]) -> "ScenarioSnapshot":
         """With these other names for its contracts."""
@@ -152,6 +157,7 @@ def _contract(contract: Contract, prompt_format: int) -> ContractSnapshot:
             for rule in contract.answers.rules
         },
         policy=Policy.of(contract.gate) if contract.has_gate else None,
+        tolerances=contract.compared.tolerances,
         clauses=dict(contract.clauses),
         covers=frozenset(clause for rule in contract.all_rules for clause in rule.covers),
         shared_locations=frozenset(f"{each.document.name} {each.at}" for each in contract.shared_locations),
@@ -202,7 +208,11 @@ def _row_labels(dataset: Dataset) -> dict[str, str]:
     def of_targets(row: Row) -> str:
         return str([step.target.demands() for step in dataset.template.case_of(row).steps]) if by_row else ""
 
-    return {row.id: texts[id(row.labels)] + of_targets(row) for row in dataset.rows}
+    def of_likes(row: Row) -> str:
+        """A digest, since these labels are long."""
+        return hashlib.sha256(json.dumps(row.likes, sort_keys=True).encode()).hexdigest() if row.like_templates else ""
+
+    return {row.id: texts[id(row.labels)] + of_targets(row) + of_likes(row) for row in dataset.rows}
 
 
 def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSnapshot:
@@ -236,4 +246,5 @@ def _scenario(scenario: Scenario, default_models: tuple[str, ...]) -> ScenarioSn
         judges=frozenset(step.contract.name for step in scenario.judges),
         rows=_row_labels(dataset) if dataset else {},
         row_cases={row.id: row.identity for row in dataset.rows} if dataset else {},
+        row_slices={row.id: row.slices for row in dataset.rows if row.slices} if dataset else {},
     )

@@ -13,8 +13,9 @@ from foreman.files.values import Json
 from foreman.project.contract import Contract
 from foreman.project.known_failures import Failure
 from foreman.project.step_source import StepSource
-from foreman.scorers.expect import checks_in
+from foreman.scorers.expect import checks_by_field
 from foreman.scorers.gate import ExpectedGate, expected_gate
+from foreman.scorers.like import LikeTemplate
 from foreman.scorers.scorer import Scorer, qualified
 from foreman.targets.target import Target
 
@@ -53,10 +54,11 @@ class Step(NamedTuple):
     templates: tuple[ScorerTemplate, ...] = ()
     model: Model | None = None  # which answers it, whatever model the scenario runs on
     attachment_template: AttachmentTemplate | None = None  # in place of `attachments`, where a column names a file
+    likes: LikeTemplate | None = None
 
     @property
     def checks(self) -> tuple[Check, ...]:
-        return checks_in(self.scorers)
+        return checks_by_field(self.scorers)
 
     @property
     def gate(self) -> ExpectedGate | None:

@@ -20,7 +20,6 @@ from foreman.project.columns import placed_columns
 from foreman.project.project import Project
 from foreman.prompts.hidden import is_hidden_at
 from foreman.scorers.gate import expected_gate
-from foreman.scorers.scorer import Labels
 
 
 def read_dataset(
@@ -53,11 +52,11 @@ def read_dataset(
         limit = f"the limit of {limits.LINES_CASSETTE_BYTES // 2 // limits.MIB:,} MiB"
         found = f"each sample of each row stores its attachments, which together pass {limit}"
         raise (location / "dataset").error(f"{found}. Split the dataset, or use `take`.")
-    labels = list({id(row.labels): row.labels for row in rows}.values())
-    metrics = tuple(metric(labels) for metric in METRICS)
+    rows = list(_with_copies_marked(rows))
+    metrics = tuple(metric(rows) for metric in METRICS)
     require = data.get("require", {"pass_rate": 1})
-    thresholds = read_thresholds(require, location / "require", metrics, labels[0], data.get("samples", 1))
-    return Dataset(name, template, tuple(_with_copies_marked(rows)), metrics, thresholds)
+    thresholds = read_thresholds(require, location / "require", metrics, data.get("samples", 1))
+    return Dataset(name, template, tuple(rows), metrics, thresholds)
 
 
 def _is_hidden(column_name: str, template: CaseTemplate) -> bool:
@@ -72,16 +71,16 @@ def _is_hidden(column_name: str, template: CaseTemplate) -> bool:
     )
 
 
-def _demanded(labels: Labels) -> list[Json]:
-    gates = (expected_gate(scorers) for scorers in labels.scorers.values())
-    return [labels.expected, *(gate and astuple(gate) for gate in gates)]
+def _demanded(row: Row) -> list[Json]:
+    gates = (expected_gate(scorers) for scorers in row.labels.scorers.values())
+    return [{**row.labels.expected, **row.likes}, *(gate and astuple(gate) for gate in gates)]
 
 
 def _conflicts(rows: Sequence[Row], name: str) -> Iterator[Problem]:
     firsts: dict[str, Row] = {}
     for row in rows:
         first = firsts.setdefault(row.identity, row)
-        if first.labels is not row.labels and _demanded(first.labels) != _demanded(row.labels):
+        if first is not row and _demanded(first) != _demanded(row):
             found = f"has the same input as line {first.line}, but a different label, so one of the two may be wrong"
             yield LoadWarning(name, row.line, f"{found}. Mend one, or remove it.")
 
@@ -92,7 +91,7 @@ def _with_copies_marked(rows: Sequence[Row]) -> Iterator[Row]:
         if counts[row.identity] == 1:
             yield row
         else:
-            key = row.identity, compact(_demanded(row.labels))
+            key = row.identity, compact(_demanded(row))
             yield row._replace(is_copy=key in seen)
             seen.add(key)
 
@@ -108,7 +107,7 @@ def _numbered(rows: list[Row], template: CaseTemplate) -> list[Row]:
     """Equal inputs are numbered in an order that sorting the file does not change."""
 
     def order(row: Row) -> str:
-        return compact([*_demanded(row.labels), *map(compact, given_answers(template.case_of(row)))])
+        return compact([*_demanded(row), *map(compact, given_answers(template.case_of(row)))])
 
     counts, seen, renamed = Counter(row.id for row in rows), Counter[str](), {}
     for row in sorted((row for row in rows if counts[row.id] > 1), key=order):

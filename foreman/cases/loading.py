@@ -80,7 +80,7 @@ class _Loader:
         self.problems += input_misreadings(self.document, shapes)
         self.problems += input_directives(self.project, self.entry.path, location.document, shapes)
         history, unbound_history = self.history(steps[0].contract)
-        asserts = any(step.templates or any(each.asserts for each in step.scorers) for step in steps)
+        asserts = any(step.templates or step.likes or any(each.asserts for each in step.scorers) for step in steps)
         if not asserts and not errors_in(self.problems):
             self.note(location / "expect", f"this scenario asserts nothing. Add `expect` or `gate`{self.misplaced()}.")
         samples = int(data.get("samples", 1))
@@ -115,7 +115,7 @@ class _Loader:
             for other in (other for other in excluded if key in self.data and other in self.data):
                 advice = "Move it into a step." if key == "steps" and other != "extends" else "Remove one."
                 self.note(self.location / other, f"`{other}` cannot stand beside `{key}`. {advice}")
-        for key in ("id_column", "take", "require"):
+        for key in ("id_column", "take", "require", "where", "by"):
             if key in self.data and "dataset" not in self.document.data:
                 self.note(self.location / key, f"`{key}` is about a `dataset`, and there is none.")
         if self.unsound & {"steps", "dataset"}:

@@ -10,6 +10,7 @@ from foreman.cases.case import Case
 from foreman.cases.chains import input_problems
 from foreman.cases.history import history_leaks
 from foreman.cases.logged_rows import own_rows
+from foreman.cases.row_selection import Slicer, Where
 from foreman.cases.rows import CaseTemplate, PackedValues, Row
 from foreman.cases.scenario_schema import HISTORY
 from foreman.cassettes.fingerprints import file_digest
@@ -19,8 +20,8 @@ from foreman.files.errors import InvalidFileError, Problem, invalid, raise_any
 from foreman.files.file_schema import FileSchema
 from foreman.files.tables import TableRow, read_table
 from foreman.files.values import Json, dotted, is_empty, word
-from foreman.project.cells import Column
-from foreman.project.columns import columns_in, filled
+from foreman.project.cells import LEFT_OUT, Column
+from foreman.project.columns import columns_in, filled, filled_labels
 from foreman.project.directives import unread_file_fault
 from foreman.scorers.gate import expected_gate
 from foreman.scorers.registry import SCORERS
@@ -42,34 +43,68 @@ class RowReader:
     attached_bytes: dict[int, int] = field(default_factory=dict)  # by line
     packed: PackedValues = field(default_factory=PackedValues)
     delimiter: str | None = None
+    present: set[str] = field(default_factory=set)  # the columns that some row has
+    filled_in: set[Column] = field(default_factory=set)  # those that gave some row a value
+
+    @cached_property
+    def where(self) -> Where:
+        return Where(self.location.document.data.get("where", {}), self.location / "where")
+
+    @cached_property
+    def slicer(self) -> Slicer:
+        return Slicer(self.location.document.data.get("by", ()))
 
     @cached_property
     def label_columns(self) -> list[Column]:
         return columns_in([each.data for step in self.template.steps for each in step.templates])
 
+    @cached_property
+    def like_columns(self) -> list[Column]:
+        return [column for each in self.template.likes for column in each.columns]
+
     def read(self, path: str, warnings: list[Problem]) -> list[Row]:
-        names = [column.name for column in (*self.template.columns, *self.label_columns)]
-        table = read_table(path, self.name, dict.fromkeys([*names, *filter(None, [self.id_column])]), warnings)
+        columns = [*self.template.columns, *self.label_columns, *self.like_columns]
+        others = [*filter(None, [self.id_column]), *self.where.given, *self.slicer.columns]
+        needed = {*others, *(column.name for column in columns if not column.may_be_absent)}
+        names = {name: name in needed for name in (*(column.name for column in columns), *others)}
+        table = read_table(path, self.name, names, warnings)
         self.delimiter = table.delimiter
         rows, faults = [], list[Problem]()
         step = self.template.steps[0]
         checks_the_gate = expected_gate(step.scorers) or any(each.kind.key == "gate" for each in step.templates)
         gate = step.contract.optional_gate if checks_the_gate else None
         for row in own_rows(table.rows, self.name, step.contract.name, gate, warnings):
+            self.present.update(row.cells)
             try:
-                rows.append(self.row(row))
+                if self.where.selects(row.cells):
+                    rows.append(self.row(row))
+            except CheckError as error:
+                faults.append(Problem(self.name, row.line, str(error)))
             except InvalidFileError as error:
                 faults += [replace(each, file=self.name, line=row.line) for each in error.problems]
-                if len(faults) >= MOST_PROBLEMS:
-                    break
+            if len(faults) >= MOST_PROBLEMS:
+                break
         raise_any(faults)
+        self.where.refuse_if_idle(len(rows))
         if not rows:
             raise invalid(self.name, None, "has no rows. Add some.")
+        self.refuse_unused(columns)
         return rows
+
+    def refuse_unused(self, columns: list[Column]) -> None:
+        """`default` and `optional` must not hide a misspelt name, or a check that is never made."""
+        for column in columns:
+            if column.name not in self.present:
+                raise invalid(self.name, None, f"no row has the column '{column.name}'. Mend its name, or remove it.")
+            if column.optional and column.role == "label" and column not in self.filled_in:
+                found = f"the column '{column.name}' is empty in every row, so none is judged on it"
+                raise invalid(self.name, None, f"{found}. Fill some in, or remove its check.")
 
     def row(self, row: TableRow) -> Row:
         values = {column: self.value(column, row) for column in self.template.columns}
-        labels = self.labels_of(row)
+        labels, likes = self.labels_of(row), self.likes_of(row)
+        if not likes and not any(each.asserts for scorers in labels.scorers.values() for each in scorers):
+            raise CheckError("all its labels are empty, so nothing is compared. Fill one in, or remove the row.")
         if self.template.history_template is not None:
             self.check_history(self.template.turns(values))
         case = self.bind(values, labels)
@@ -88,14 +123,15 @@ class RowReader:
         if is_empty(own_id):
             raise invalid(self.name, row.line, f"the id in the column '{self.id_column}' is empty. Fill it in.")
         identity = _digest([asked, given]) if given else asked
-        offset = self.packed.add([*values.values()])
-        return Row(word(own_id).strip(), row.line, unvaried, identity, self.packed, offset, labels)
+        offsets = self.packed.add([*values.values()]), self.packed.add(likes) if self.template.likes else 0
+        slices = self.slicer.slices_of(row.cells)
+        return Row(
+            word(own_id).strip(), row.line, unvaried, identity, self.template, self.packed, *offsets, labels, slices
+        )
 
     def bind(self, values: Mapping[Column, Json], labels: Labels) -> Case:
         try:
             return self.template.bind("", values, labels.scorers)
-        except CheckError as error:
-            raise invalid(self.name, None, str(error)) from None
         except InvalidFileError as error:  # of an attachment, or a prompt's template
             raise invalid(self.name, None, str(error.problems[0])) from None
 
@@ -120,16 +156,23 @@ class RowReader:
         return found
 
     def value(self, column: Column, row: TableRow) -> Json:
-        cell = row.cells[column.name]
+        cell = row.cells.get(column.name, "")
         try:
             if column.role != "answer" and (fault := unread_file_fault(cell, column.path_type, self.folders)):
                 raise CheckError(fault)
-            return column.value(cell, self.delimiter)
+            value = column.read(cell, self.delimiter)
         except CheckError as error:
-            raise invalid(self.name, row.line, f"in the column '{column.name}', {error}") from None
+            raise CheckError(f"in the column '{column.name}', {error}") from None
+        if value is not LEFT_OUT:
+            self.filled_in.add(column)
+        return value
+
+    def likes_of(self, row: TableRow) -> dict[str, Json]:
+        values = {column: self.value(column, row) for column in self.like_columns}
+        return {name: label for each in self.template.likes for name, label in each.labels(values)}
 
     def labels_of(self, row: TableRow) -> Labels:
-        key = repr([row.cells[column.name] for column in self.label_columns])
+        key = repr([row.cells.get(column.name, "") for column in self.label_columns])
         if key not in self.labels:
             self.labels[key] = _labels(
                 self.template, {column: self.value(column, row) for column in self.label_columns}
@@ -144,7 +187,8 @@ def _labels(template: CaseTemplate, values: Mapping[Column, Json]) -> Labels:
     for step in template.steps:
         made: list[Scorer | None] = []
         for kind, unfilled, source in step.templates:
-            data = filled(unfilled, values)
+            if (data := filled_labels(unfilled, values)) is LEFT_OUT:
+                continue
             made.append(kind.load(replace(source, data=source.data | {kind.key: data}, problems=problems), step.target))
             expected |= {qualified(step.name, name): label for name, label in kind.labels(data).items()}
         own[step.name] = tuple(filter(None, made))

@@ -1,7 +1,7 @@
 """A dataset's row, and the template that makes a case of it."""
 
 import marshal
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from foreman.cases.history import read_history
 from foreman.files.values import Json, merge
 from foreman.project.cells import Column
 from foreman.project.columns import columns_in, filled
+from foreman.scorers.like import LikeTemplate
 from foreman.scorers.scorer import Labels, Scorer
 
 
@@ -24,15 +25,24 @@ class PackedValues:
     def __init__(self) -> None:
         self._buffer = bytearray()
 
-    def add(self, values: list[Json]) -> int:
+    def add(self, values: Json) -> int:
         """Gives the offset at which they can be read."""
         offset = len(self._buffer)
         self._buffer += marshal.dumps(values)
         return offset
 
-    def read(self, offset: int) -> list[Json]:
-        values: list[Json] = marshal.loads(memoryview(self._buffer)[offset:])
-        return values
+    def read(self, offset: int) -> Json:
+        return marshal.loads(memoryview(self._buffer)[offset:])
+
+
+class PackedLikes(NamedTuple):
+    """Each row's labels under `like`, for a result, which then need not hold a copy of them."""
+
+    packed: PackedValues
+    offsets: Sequence[int]
+
+    def of_row(self, index: int) -> Json:
+        return self.packed.read(self.offsets[index])
 
 
 class Row(NamedTuple):
@@ -40,10 +50,30 @@ class Row(NamedTuple):
     line: int
     hash: str  # of its question before any variant; the default id
     identity: str  # of its question as asked, and of any given answer
+    template: "CaseTemplate"
     packed: PackedValues
     offset: int  # of its values in `packed`, one for each of the template's columns
+    likes_offset: int  # of its labels under `like`
     labels: Labels
+    slices: Mapping[str, str]  # by column
     is_copy: bool = False  # an earlier row has its identity and its labels
+
+    @property
+    def likes(self) -> dict[str, Json]:
+        labels: dict[str, Json] = self.packed.read(self.likes_offset) if self.template.likes else {}
+        return labels
+
+    @property
+    def like_templates(self) -> list[LikeTemplate]:
+        return self.template.likes
+
+    @property
+    def scorers(self) -> Mapping[str, tuple[Scorer, ...]]:
+        """By step."""
+        if not self.template.likes:
+            return self.labels.scorers
+        likes, scorers = self.likes, self.labels.scorers
+        return {**scorers, **{each.step: (each.scorer(likes), *scorers[each.step]) for each in self.template.likes}}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +93,13 @@ class CaseTemplate:
         templates = [[step.input, step.target.data] for step in self.steps]
         return [*columns_in([*templates, self.history_template, self.variation]), *files]
 
+    @cached_property
+    def likes(self) -> list[LikeTemplate]:
+        return [step.likes for step in self.steps if step.likes]
+
     def case_of(self, row: Row) -> Case:
         values = dict(zip(self.columns, row.packed.read(row.offset), strict=True))
-        return self.bind(row.id, values, row.labels.scorers)
+        return self.bind(row.id, values, row.scorers)
 
     def bind(self, row_id: str, values: Mapping[Column, Json], scorers: Mapping[str, tuple[Scorer, ...]]) -> Case:
         steps = [_bound(step, values, scorers[step.name]) for step in self.steps]

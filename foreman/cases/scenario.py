@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from foreman.apis.messages import Message
 from foreman.cases.case import Case, Step
-from foreman.cases.rows import CaseTemplate, Row
+from foreman.cases.rows import CaseTemplate, PackedLikes, Row
 from foreman.files.values import Json
 from foreman.metrics.metric import Metric, Threshold
 from foreman.project.contract import Contract
@@ -30,6 +30,12 @@ class Dataset:
     rows: tuple[Row, ...]
     metrics: tuple[Metric, ...]
     thresholds: tuple[Threshold, ...]
+
+    @property
+    def likes(self) -> PackedLikes | None:
+        return (
+            PackedLikes(self.rows[0].packed, [row.likes_offset for row in self.rows]) if self.template.likes else None
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +75,7 @@ class Scenario:
     @property
     def scorers(self) -> list[tuple[str, Scorer]]:
         """Each after its step's name. Of a dataset, those of its first row."""
-        by_step = (
-            self.dataset.rows[0].labels.scorers if self.dataset else {each.name: each.scorers for each in self.steps}
-        )
+        by_step = self.dataset.rows[0].scorers if self.dataset else {each.name: each.scorers for each in self.steps}
         return [(name, scorer) for name, scorers in by_step.items() for scorer in scorers]
 
     @property

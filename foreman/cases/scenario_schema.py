@@ -32,6 +32,7 @@ _KNOWN = described_as("By model, a failure that is shown but is not fatal.", map
 _VARIANT = closed(
     {"input": described_as("Give what to merge over the scenario's input.", _INPUT), "known_failure": _KNOWN}, "input"
 )
+_CELL = {"type": ["string", "number", "boolean", "null"]}
 _COUNT = {"type": "integer", "minimum": 1, "maximum": limits.SAMPLES}
 TURN = closed(
     {
@@ -86,6 +87,13 @@ def scenario_schema(*, for_editors: bool = False) -> Json:
             "A .csv, .tsv, .jsonl or .json file, relative to this one, with a case in each row.", TEXT
         ),
         "id_column": described_as("The column that names the rows. Default: a hash of the input.", TEXT),
+        "where": described_as(
+            "Use only the rows that have this value, or one of these, in each of these columns.",
+            mapping_of({"if": {"type": "array"}, "then": list_of(_CELL, 1), "else": _CELL}) | {"minProperties": 1},
+        ),
+        "by": described_as(
+            "Columns by whose values the metrics are given too.", list_of(TEXT, 1) | {"uniqueItems": True}
+        ),
         "take": described_as(
             "Use only this many rows: those with the lowest hashes.", {"type": "integer", "minimum": 1}
         ),

@@ -13,6 +13,7 @@ from foreman.project.columns import is_column
 from foreman.project.contract import Contract
 from foreman.project.project import Project
 from foreman.project.step_source import StepSource
+from foreman.scorers.like import take_likes
 from foreman.scorers.registry import SCORERS
 from foreman.targets.registry import TARGETS
 from foreman.targets.target import Target
@@ -50,6 +51,8 @@ class StepReader:
         if model:
             _check_own_model(source, target, model)
         scorers, templates = [], []
+        source, likes = take_likes(source)
+        data = source.data
         for kind in (kind for kind in SCORERS if kind.key in data):
             shared, template = kind.split(source) if self.has_dataset else (data[kind.key], None)
             if template is None:
@@ -70,6 +73,7 @@ class StepReader:
             templates=tuple(templates),
             model=model,
             attachment_template=attachment_template,
+            likes=likes,
         )
 
 

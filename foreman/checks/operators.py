@@ -18,6 +18,7 @@ Takes: TypeAlias = Literal["nothing", "value", "values", "item", "words", "bound
 Test: TypeAlias = Callable[[Json, Json, Comparison], bool | None]  # of a value and an operand
 
 GROUNDED = "grounded"  # its operand is not written, but comes with each answer
+LIKE = "like"  # its test is that of a contract with no x-compare; `LikeCheck` makes the real one
 _TEXTUAL = ("string", "array", "object")
 _WHITE_SPACE = re.compile(r"\s+")
 
@@ -162,6 +163,7 @@ _ROWS = (
     Operator("present", "nothing", "must be present", _not(_is_absent)),
     Operator("absent", "nothing", "must be absent", _is_absent, on_null=True),
     Operator("equals", "value", "must be {}", _equals, on_null=None),
+    Operator(LIKE, "value", "must be like {}", _equals, on_null=None),
     Operator("not_equals", "value", "must not be {}", _not(_equals), on_null=None),
     Operator("in", "values", "must be one of {}", is_in, on_null=None),
     Operator("not_in", "values", "must not be one of {}", _not(is_in), on_null=None),

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from foreman.checks.assertions import Check
+from foreman.checks.like.check import LikeCheck
+from foreman.checks.like.fields import Field
 from foreman.checks.operand_parsing import NO_FACTS, FactPaths, OperandParser
-from foreman.checks.operators import OPERATORS, Operator, Takes
+from foreman.checks.operators import LIKE, OPERATORS, Operator, Takes
 from foreman.checks.path_types import CheckError
 from foreman.checks.paths import Path
-from foreman.checks.vetting import vet, vet_operator
+from foreman.checks.vetting import vet, vet_lists, vet_operator
 from foreman.files.document import SourceLocation
 from foreman.files.errors import Problem, suggest
 from foreman.files.file_schema import TEXT, closed, described_as, list_of, mapping_of
@@ -47,8 +49,12 @@ def parse_checks(
     problems: list[Problem],
     facts: FactPaths = NO_FACTS,
     restrict: Callable[[Check], None] = lambda _: None,
+    fields: Field | None = None,
 ) -> tuple[Check, ...]:
-    """The checks in a block. `resolve` reads a path, and `restrict` may refuse more than assertions do."""
+    """The checks in a block. `resolve` reads a path, and `restrict` may refuse more than assertions do.
+
+    Only checks on an answer have `fields`, without which `like` is refused.
+    """
     if not isinstance(block, dict):
         example = "such as {is_true: [field]}"
         problems.append(
@@ -62,7 +68,7 @@ def parse_checks(
             continue
         for step, text, operand in _entries(OPERATORS[name], arguments, location / name, problems):
             try:
-                check = _check(name, resolve(text), _Operand(operand), facts)
+                check = _check(name, resolve(text), _Operand(operand), facts, fields)
                 restrict(check)
                 checks.append(check)
             except CheckError as error:
@@ -100,8 +106,15 @@ class _Operand(str):
 
 
 @lru_cache(maxsize=4096)
-def _check(name: str, path: Path, operand: _Operand, facts: FactPaths) -> Check:
+def _check(name: str, path: Path, operand: _Operand, facts: FactPaths, fields: Field | None) -> Check:
     op = OPERATORS[name]
+    if name == LIKE:
+        if fields is None:
+            raise CheckError("`like` is for a scenario's `expect`. Here a comparison is exact: use `equals`.")
+        like = LikeCheck.of(path, OperandParser(facts, op, path).parse(operand.value), fields)
+        like.vet()
+        vet_lists(like)
+        return like
     if op.is_length and path.ends_in == "filter" and "object" in path.path_type.types:
         path = path.as_list()
     vet_operator(Check(op, path))

@@ -35,14 +35,18 @@ _BEYOND = {
 
 def vet(check: Check) -> None:
     op, path_type = check.op, check.path.path_type
-    if any(check.lists[: len(path.lists)] != path.lists for path in _item_paths(check)):
-        raise CheckError("the `*` here are on different lists. Use `in` or `not_in` with a path to a list, or `sum`.")
+    vet_lists(check)
     if op.is_exact:
         _vet_exact(check)
     elif op.takes != "nothing" and not isinstance(check.operand, FactOperand):
         _VETS[op.takes](path_type, check.operand)
     if why := next(_never_matches(check), None):
         raise CheckError(f"{why} Mend the operand, or the schema.")
+
+
+def vet_lists(check: Check) -> None:
+    if any(check.lists[: len(path.lists)] != path.lists for path in _item_paths(check)):
+        raise CheckError("the `*` here are on different lists. Use `in` or `not_in` with a path to a list, or `sum`.")
 
 
 def vet_operator(check: Check) -> None:

@@ -1,9 +1,8 @@
 """Rows from CSV, TSV, JSON Lines and JSON, as spreadsheets and scripts save them."""
 
 import os
-import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,8 +11,8 @@ from foreman.files.cut_lines import is_cut_short
 from foreman.files.delimited import delimited_rows, lines_of
 from foreman.files.errors import InvalidFileError, LoadWarning, Problem, invalid, suggest
 from foreman.files.json_reader import NotJsonError, json_lines, parse_json, read_json
-from foreman.files.text import IN_A_FENCE, decode, read_bytes
-from foreman.files.values import Json, brief, count, is_empty, is_invisible
+from foreman.files.text import IN_A_FENCE, decode, decoded_lines, read_bytes
+from foreman.files.values import Json, brief, count, is_empty, is_invisible, lookup
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".json")
 _DELIMITERS = ",;\t|"
@@ -22,7 +21,7 @@ _LINES_ABOVE_HEADER = 50
 
 class TableRow(NamedTuple):
     line: int
-    cells: dict[str, Json]  # under the names that were asked for
+    cells: dict[str, Json]  # under the names that were asked for, less any that it may lack and does
     whole: Json = None  # of a row in JSON
 
 
@@ -38,7 +37,8 @@ def loose(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
-def read_table(path: str, name: str, columns: Collection[str], warnings: list[Problem]) -> Table:
+def read_table(path: str, name: str, columns: Mapping[str, bool], warnings: list[Problem]) -> Table:
+    """`columns` says of each whether every row must have it. A spreadsheet's header must have them all."""
     suffix = os.path.splitext(path)[1].lower()
     if suffix not in SUFFIXES:
         raise invalid(name, None, f"is not a {', '.join(SUFFIXES[:-1])} or .json file. Save the sheet as CSV.")
@@ -46,12 +46,10 @@ def read_table(path: str, name: str, columns: Collection[str], warnings: list[Pr
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise invalid(name, None, "is a workbook (.xlsx or .xls) under another name. Save the sheet as CSV.")
     if suffix == ".jsonl":
-        content = _less_a_cut_line(content, name, warnings)
+        return Table(_limited(_jsonl_rows(_less_a_cut_line(content, name, warnings), name, columns), name), None)
     text = decode(content, name)
     if suffix == ".json":
         return Table(_limited(_json_rows(text, name, columns), name), None)
-    if suffix == ".jsonl":
-        return Table(_limited(_jsonl_rows(text, name, columns), name), None)
     delimiter, skipped = _find_header(text, name, columns, _DELIMITERS if suffix == ".csv" else "\t" + _DELIMITERS)
     if text.count("\n") > limits.DATASET_ROWS:  # counting is quick, and judging each row is not
         sum(1 for _ in _limited(_csv_rows(text, name, (), delimiter, skipped), name))
@@ -118,33 +116,54 @@ def _csv_rows(text: str, name: str, columns: Collection[str], delimiter: str, sk
             yield TableRow(line, {column: cells[place] for column, place in places.items()})
 
 
-def _cells(row: Json, name: str, line: int, columns: Collection[str]) -> TableRow:
+def _cells(row: Json, name: str, line: int, columns: Mapping[str, bool]) -> TableRow:
     if not isinstance(row, dict):
         raise invalid(name, line, f"a row is an object with a key for each column, but this is {brief(row)}.")
     cells = {}
-    for column in columns:
-        keys = [column] if column in row else [key for key in row if loose(key) == loose(column)]
-        if len(keys) != 1:
-            advice = "Rename one." if keys else f"{suggest(column, row)} Write null for no value."
-            raise invalid(name, line, f"has {len(keys) or 'no'} column{'s' if keys else ''} '{column}'. {advice}")
-        cells[column] = row[keys[0]]
+    for column, is_needed in columns.items():
+        found = _nested(row, column) or [cell for key, cell in row.items() if loose(key) == loose(column)]
+        if len(found) > 1:
+            raise invalid(name, line, f"has {len(found)} columns '{column}'. Rename one.")
+        if found:
+            cells[column] = found[0]
+        elif is_needed:
+            advice = "Write null for no value, or give the column a `default`."
+            raise invalid(name, line, f"has no column '{column}'. {suggest(column, _paths(row, column))} {advice}")
     return TableRow(line, cells, row)
 
 
-def _jsonl_rows(text: str, name: str, columns: Collection[str]) -> Iterator[TableRow]:
-    if re.match(r"\s*\[", text):
-        raise invalid(name, 1, "holds one JSON list, and not an object on each line. End its name in .json.")
-    if text.count("}\n") > limits.DATASET_ROWS:
+def _nested(value: Json, path: str) -> list[Json]:
+    """The cell in a list of one, or an empty list. A key with dots in it counts first, and all under a null is null."""
+    if value is None:
+        return [None]
+    if isinstance(value, dict) and path in value:
+        return [value[path]]
+    first, dot, rest = path.partition(".")
+    found = lookup(value, [int(first) if first.isascii() and first.isdecimal() and len(first) < 10 else first])
+    return _nested(found[0], rest) if dot and found else found
+
+
+def _paths(row: dict[str, Json], like: str) -> list[str]:
+    """Those that have as many steps as this one, or else the row's keys."""
+    parent = like.rpartition(".")[0]
+    inner = next(iter(_nested(row, parent)), None) if parent else None
+    return [f"{parent}.{key}" for key in inner] if isinstance(inner, dict) else list(row)
+
+
+def _jsonl_rows(content: bytes, name: str, columns: Mapping[str, bool]) -> Iterator[TableRow]:
+    if content.count(b"}\n") + content.count(b"}\r") > limits.DATASET_ROWS:
         raise _too_many(name)
-    for number, line in enumerate(lines_of(text), 1):
-        if line.strip():
-            try:
-                yield _cells(read_json(line), name, number, columns)
-            except NotJsonError as error:
-                raise invalid(name, number, f"{error.about('this line')} Each line holds one whole object.") from None
+    lines = ((number, line) for number, line in enumerate(decoded_lines(content, name), 1) if line.strip())
+    for position, (number, line) in enumerate(lines):
+        if not position and line.lstrip().startswith("["):
+            raise invalid(name, 1, "holds one JSON list, and not an object on each line. End its name in .json.")
+        try:
+            yield _cells(read_json(line), name, number, columns)
+        except NotJsonError as error:
+            raise invalid(name, number, f"{error.about('this line')} Each line holds one whole object.") from None
 
 
-def _json_rows(text: str, name: str, columns: Collection[str]) -> Iterator[TableRow]:
+def _json_rows(text: str, name: str, columns: Mapping[str, bool]) -> Iterator[TableRow]:
     rows = parse_json(text, name)
     if not isinstance(rows, list):
         raise invalid(name, 1, "must hold a list, with an object for each row.")

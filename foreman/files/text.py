@@ -1,14 +1,17 @@
 """From a file's bytes to its text, whichever editor saved it."""
 
+import io
 import json
 import os
 import re
+from collections.abc import Iterator
 
 from foreman.files import limits
 from foreman.files.errors import invalid
 
 NO_BREAK_SPACE = "has a no-break space (U+00A0) where a plain space belongs. Type the space again."
 IN_A_FENCE = "is inside a Markdown fence. Remove the lines that start with ```."
+_UNMERGED = "has merge conflict markers. Finish the merge."
 _CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
 _STRAY_SPACE = re.compile("^[ -]*\xa0|[:=,]\xa0|\xa0=")
 _BUFFER = 4096  # given, so that `open` need not ask whether the file is a terminal
@@ -42,8 +45,20 @@ def decode(content: bytes, name: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "<<<<<<<" in text and (marker := _CONFLICT.search(text)):
-        raise invalid(name, line_at(text, marker.start()), "has merge conflict markers. Finish the merge.")
+        raise invalid(name, line_at(text, marker.start()), _UNMERGED)
     return text
+
+
+def decoded_lines(content: bytes, name: str) -> Iterator[str]:
+    """`decode`, a line at a time, for a file that is too large to hold twice."""
+    try:
+        for number, line in enumerate(io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)), 1):
+            if _CONFLICT.match(line):
+                raise invalid(name, number, _UNMERGED)
+            yield line
+    except UnicodeDecodeError:
+        decode(content, name)  # which raises, with the line
+        raise
 
 
 def pasted(line: str) -> str | None:

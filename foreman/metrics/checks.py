@@ -9,7 +9,7 @@ from foreman.files.document import SourceLocation
 from foreman.files.errors import suggest
 from foreman.files.file_schema import closed, mapping_of
 from foreman.files.values import Json
-from foreman.metrics.metric import SHARE, Metric, RowResult, Threshold
+from foreman.metrics.metric import SHARE, Metric, RowResult, ScorersByStep, Threshold
 from foreman.project.known_failures import Failure
 from foreman.scorers.python.scorer import CHECK, PythonChecks
 from foreman.scorers.scorer import of_kind, qualified
@@ -31,7 +31,9 @@ class Checks(Metric):
             for check in scorer.checks
         ]
 
-    def observe(self, verdicts: Sequence[Verdict]) -> dict[str, tuple[bool, float | None]] | None:
+    def observe(
+        self, scorers: ScorersByStep, verdicts: Sequence[Verdict]
+    ) -> dict[str, tuple[bool, float | None]] | None:
         if not self.names:
             return None
         return {

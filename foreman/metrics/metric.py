@@ -1,12 +1,14 @@
 """What every metric is. `registry.py` lists them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeAlias
 
 from foreman.files.document import SourceLocation
 from foreman.files.values import Json
 from foreman.project.known_failures import Failure
-from foreman.scorers.scorer import Labels
+from foreman.scorers.like import LikeTemplate
+from foreman.scorers.scorer import Labels, Scorer
 from foreman.scorers.verdicts import Status, Verdict
 
 SHARE = {"type": "number", "minimum": 0, "maximum": 1}
@@ -32,7 +34,7 @@ class RowResult(NamedTuple):
 
     id: str
     line: int
-    expected: Mapping[str, Json]
+    expected: Mapping[str, Json]  # without its labels under `like`, which `DatasetResult.expected` adds
     status: Status
     reason: str | None = None
     detail: str = ""  # what went wrong
@@ -43,6 +45,7 @@ class RowResult(NamedTuple):
     passed: int | None = None  # of its samples, if there are several
     steps: tuple[RowStep, ...] = ()
     compared: ComparedRow = ComparedRow()
+    slices: Mapping[str, str] = {}  # by column
 
     @property
     def gates(self) -> dict[str, str]:
@@ -58,15 +61,41 @@ class Threshold(NamedTuple):
     is_maximum: bool = False
 
 
+ScorersByStep: TypeAlias = Mapping[str, Sequence[Scorer]]
+
+
+class LabelledRow(Protocol):
+    @property
+    def labels(self) -> Labels: ...
+
+    @property
+    def like_templates(self) -> Sequence[LikeTemplate]: ...
+
+    @property
+    def scorers(self) -> ScorersByStep: ...
+
+    @property
+    def slices(self) -> Mapping[str, str]: ...
+
+
 class Metric:
     key: ClassVar[str]  # in `require`
     schema: ClassVar[Json]  # of that key
 
-    def __init__(self, labels: Sequence[Labels]) -> None:
-        """`labels` has each set of labels that some row has."""
-        self.labels = labels
+    def __init__(self, rows: Sequence[LabelledRow]) -> None:
+        self.rows = rows
 
-    def observe(self, verdicts: Sequence[Verdict]) -> Any:
+    @cached_property
+    def labels(self) -> list[Labels]:
+        """Each set of labels that some row has. Where a column is optional, they differ in their scorers too."""
+        return list({id(row.labels): row.labels for row in self.rows}.values())
+
+    @property
+    def observer(self) -> str:
+        """The key of the metric whose observations it is given."""
+        return self.key
+
+    def observe(self, scorers: ScorersByStep, verdicts: Sequence[Verdict]) -> Any:
         """What it needs of a row beyond its summary, from the steps of its first sample. It must pickle."""
         return None
 
@@ -81,6 +110,10 @@ class Metric:
     def covers(self, required: Json) -> Iterable[Failure]:
         """The failures of a row that its thresholds count."""
         return ()
+
+    def counts_every_row(self, required: Json) -> bool:
+        """Whether its thresholds count a row that fails, whatever on."""
+        return False
 
     def counts_against(self, threshold: Threshold, row: RowResult, observed: Any) -> bool:
         """Whether this row, which is off-contract, lowers the figure that one of its thresholds is about."""

@@ -15,11 +15,15 @@ class PassRate(Metric):
 
     def measure(self, rows: Sequence[RowResult], observed: Sequence[Any]) -> dict[str, Json]:
         passed = sum(row.status == "pass" for row in rows)
-        distinct = [row.status == "pass" for row in rows if not row.is_copy]
+        # In a slice, a row may be the copy of one outside it.
+        distinct = [row.status == "pass" for row in rows if not row.is_copy] or [rows[0].status == "pass"]
         return {"pass_rate": passed / len(rows), "interval": wilson(sum(distinct), len(distinct))}
 
     def thresholds(self, required: Json, location: SourceLocation) -> Iterable[Threshold]:
         return [] if required is None else [Threshold("pass_rate", ("pass_rate",), required)]
+
+    def counts_every_row(self, required: Json) -> bool:
+        return required is not None
 
     def counts_against(self, threshold: Threshold, row: RowResult, observed: Any) -> bool:
         return threshold.bound > 0

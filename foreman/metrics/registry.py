@@ -1,9 +1,10 @@
 """Every metric."""
 
 from foreman.metrics.checks import Checks
-from foreman.metrics.classes import Classes
+from foreman.metrics.fields import Fields
 from foreman.metrics.metric import Metric
 from foreman.metrics.pass_rate import PassRate
 from foreman.metrics.releases import Releases
+from foreman.metrics.slices import Slices
 
-METRICS: tuple[type[Metric], ...] = (PassRate, Releases, Classes, Checks)
+METRICS: tuple[type[Metric], ...] = (PassRate, Releases, Fields, Checks, Slices)

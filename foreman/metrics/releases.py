@@ -24,11 +24,12 @@ class Releases(Metric):
         }
 
     def thresholds(self, required: Json, location: SourceLocation) -> Iterable[Threshold]:
-        if any(map(expected_gate, self.labels[0].scorers.values())):
+        if any(expected_gate(scorers) for each in self.labels for scorers in each.scorers.values()):
             return [Threshold(WRONG_RELEASES, (WRONG_RELEASES,), int(required or 0), is_maximum=True)]
         if required is not None:
             raise location.error("no row expects a decision, so none can be a wrong release. Add `gate`.")
         return []
 
     def covers(self, required: Json) -> Iterable[Failure]:
-        return (Failure(qualified(step, "gate")) for step, own in self.labels[0].own.items() if expected_gate(own))
+        steps = {step for each in self.labels for step, own in each.own.items() if expected_gate(own)}
+        return (Failure(qualified(step, "gate")) for step in steps)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from foreman.checks.operators import LIKE
 from foreman.files.document import SourceLocation
 from foreman.files.file_schema import closed
 from foreman.files.values import Json, lookup
@@ -10,7 +11,7 @@ from foreman.metrics.metric import Metric, RowResult, Threshold
 from foreman.metrics.registry import METRICS
 from foreman.metrics.releases import WRONG_RELEASES
 from foreman.project.known_failures import Failure
-from foreman.scorers.scorer import Labels, qualified
+from foreman.scorers.scorer import qualified
 
 OFF_CONTRACT_ROWS = "off_contract"
 SLACK = 1e-9  # so that 17 of 20 reaches 0.85
@@ -28,25 +29,28 @@ def require_schema() -> Json:
 
 
 def read_thresholds(
-    require: Json, location: SourceLocation, metrics: Sequence[Metric], labels: Labels, samples: int
+    require: Json, location: SourceLocation, metrics: Sequence[Metric], samples: int
 ) -> tuple[Threshold, ...]:
     """Wrong releases come first, since nothing excuses them."""
     if all(value == {} for value in require.values()):
         raise location.error("`require` is empty. Fill it in, or remove it.")
     found = [each for metric in metrics for each in metric.thresholds(require.get(metric.key), location / metric.key)]
     covered = {failure for metric in metrics for failure in metric.covers(require.get(metric.key))}
-    if "pass_rate" not in require and not _possible_failures(labels) <= covered:
+    has_pass_rate = any(metric.counts_every_row(require.get(metric.key)) for metric in metrics)
+    if not has_pass_rate and not _possible_failures(metrics[0]) <= covered:
         idle = "`require` has no `pass_rate`, so a row that fails on anything else than what it names does not count"
         raise location.error(f"{idle}. Add one; if such rows should not count, make it 0.")
-    if "pass_rate" not in require and samples > 1:
+    if not has_pass_rate and samples > 1:
         idle = "`require` has no `pass_rate`, so only the first of a row's `samples` counts"
         raise location.error(f"{idle}. Add one; if the others should not count, make it 0.")
     return tuple(sorted(found, key=lambda each: each.name != WRONG_RELEASES))
 
 
-def _possible_failures(labels: Labels) -> set[Failure]:
-    return {
+def _possible_failures(metric: Metric) -> set[Failure]:
+    likes = {Failure(name, LIKE) for template in metric.rows[0].like_templates for name in template.by_name}
+    return likes | {
         Failure(qualified(step, name), op)
+        for labels in metric.labels
         for step, scorers in labels.scorers.items()
         for scorer in scorers
         if scorer.asserts
@@ -56,7 +60,7 @@ def _possible_failures(labels: Labels) -> set[Failure]:
 
 def requirements_of(thresholds: Sequence[Threshold], measured: Mapping[str, Json]) -> tuple[Requirement, ...]:
     def requirement(threshold: Threshold) -> Requirement:
-        (value,) = lookup(measured, threshold.at)
+        value = next(iter(lookup(measured, threshold.at)), None)
         if value is None:
             return Requirement(threshold.name, threshold.bound, None, False)
         ok = value <= threshold.bound if threshold.is_maximum else value >= threshold.bound - SLACK
@@ -74,7 +78,7 @@ def uncounted_off_contract(
     """Precision can be perfect with nearly no usable answer. So a row that no threshold counts must have one."""
     own = [(metric, each) for metric in metrics for each in thresholds if each.at[0] == metric.key]
     number = sum(
-        not any(metric.counts_against(each, row, observed[metric.key][index]) for metric, each in own)
+        not any(metric.counts_against(each, row, observed[metric.observer][index]) for metric, each in own)
         for index, row in enumerate(rows)
         if row.status == "off-contract"
     )

@@ -6,8 +6,8 @@ from foreman.checks.path_types import CheckError, PathType
 from foreman.files.document import NOWHERE
 from foreman.files.file_schema import TEXT, closed
 from foreman.files.values import CONTAINERS, Json, Steps, brief, members
-from foreman.project.cells import LEFT_OUT, Column, Role
-from foreman.project.directives import COLUMN_KEYS, key_like
+from foreman.project.cells import LEFT_OUT, OPTIONS, Column, Role
+from foreman.project.directives import key_like
 from foreman.schemas.schema import Schema
 
 
@@ -15,37 +15,41 @@ def type_of(schema: Json) -> PathType:
     return PathType.of(Schema(schema, NOWHERE).shape)
 
 
-def or_column(schema: Json) -> Json:
-    """For a file's schema: this, or `{column: …}`."""
+def or_column(schema: Json, *options: str) -> Json:
+    """For a file's schema: this, or `{column: …}` with any of these options."""
     return {
         "if": {"type": "object", "required": ["column"]},
-        "then": closed({"column": TEXT}, "column"),
+        "then": closed({"column": TEXT} | {key: OPTIONS[key] for key in options}, "column"),
         "else": schema,
     }
 
 
 def is_column(value: Json) -> bool:
-    return isinstance(value, dict) and value.keys() <= COLUMN_KEYS and isinstance(value.get("column"), str | int)
+    return _has_a_column_key(value) and value.keys() <= {"column", *OPTIONS}
+
+
+def _has_a_column_key(value: Json) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("column"), str | int)
 
 
 def names_a_column(value: Json) -> bool:
+    """Or seems meant to."""
     return isinstance(value, CONTAINERS) and (
-        is_column(value) or any(names_a_column(item) for _, item in members(value))
+        _has_a_column_key(value) or any(names_a_column(item) for _, item in members(value))
     )
 
 
-def template_of(value: Json, path_type: PathType, role: Role) -> Json:
-    if is_column(value):
-        return Column.of(value, path_type, role)
+def template_of(value: Json, path_type: PathType, role: Role, operator: str = "") -> Json:
+    if is_column(value) and not (len(value) > 1 and value.keys() <= set(path_type.names)):
+        return Column.of(value, path_type, role, operator=operator)
     if isinstance(value, dict) and (key := key_like(value, "column", path_type)) and isinstance(value[key], str):
         found = f"{brief(value)} would be taken as it is written, in every row"
-        advice = f"Write {{column: {value[key]}}} with no other key than `date_format`, or declare `{key}` as a field."
-        raise CheckError(f"{found}. {advice}")
-    if isinstance(value, dict):
-        return {key: template_of(item, path_type.member_if_known(key), role) for key, item in value.items()}
-    if isinstance(value, list):
-        return [template_of(item, path_type.member_if_known(index), role) for index, item in enumerate(value)]
-    return value
+        advice = f"Write {{column: {value[key]}}} with no other keys than {', '.join(OPTIONS)}"
+        raise CheckError(f"{found}. {advice}, or declare `{key}` as a field.")
+    if not isinstance(value, CONTAINERS):
+        return value
+    inner = {step: template_of(item, path_type.member_if_known(step), role, operator) for step, item in members(value)}
+    return inner if isinstance(value, dict) else list(inner.values())
 
 
 def placed_columns(template: Json, at: Steps = ()) -> Iterator[tuple[Steps, Column]]:
@@ -74,3 +78,15 @@ def _filled(template: Json, values: Mapping[Column, Json]) -> Json:
     if isinstance(template, list):
         return [value for item in template if (value := _filled(item, values)) is not LEFT_OUT]
     return template
+
+
+def filled_labels(template: Json, values: Mapping[Column, Json]) -> Json:
+    """`filled`, where a list or a mapping that has lost all its members is itself LEFT_OUT."""
+    if isinstance(template, Column):
+        return values[template]
+    if not isinstance(template, CONTAINERS) or not template:
+        return template
+    kept = {step: value for step, item in members(template) if (value := filled_labels(item, values)) is not LEFT_OUT}
+    if not kept:
+        return LEFT_OUT
+    return kept if isinstance(template, dict) else list(kept.values())

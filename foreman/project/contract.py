@@ -36,15 +36,17 @@ class Contract(LoadedContract):
         record: Json = None,
         gate: Json = None,
         rules: Json = None,
+        compare: Json = None,
         context: bool = False,
         prompt_format: int | None = None,
     ) -> "Contract":
         """A contract for a pydantic model, or another type that `TypeAdapter` takes.
 
-        `record`, `gate` and `rules` are what `x-record`, `x-gate` and `x-rules` hold in a file. With `context`, the
+        `record`, `gate`, `rules` and `compare` are what `x-record` and so on hold in a file. With `context`, the
         record is the validation context.
         """
-        loaded = contract_from_model(model, {"x-record": record, "x-gate": gate, "x-rules": rules}, context)
+        keys = {"x-record": record, "x-gate": gate, "x-rules": rules, "x-compare": compare}
+        loaded = contract_from_model(model, keys, context)
         return cls(**vars(loaded), given_prompt_format=_checked_format(prompt_format))
 
     @cached_property

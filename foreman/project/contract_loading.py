@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from foreman.checks.like.fields import Field
+from foreman.checks.like.tolerances import read_tolerances
 from foreman.checks.operand_parsing import FactPaths
 from foreman.checks.path_types import PathType
 from foreman.contract.answers import AnswerValidator
@@ -67,6 +69,7 @@ class LoadedContract(BaseContract):
     function: UserFunction | None
     probes: tuple[str, ...]
     facts: FactPaths
+    compared: Field  # the whole answer, as `like` compares it
     document: Document
     clauses: Mapping[str, str]
     shared_locations: tuple[SourceLocation, ...]  # the places in other files that it refers to
@@ -110,7 +113,7 @@ def contract_from_model(model: Any, keys: dict[str, Json], context: bool) -> Loa
     answers = pydantic_answers(model, context=context)
     data = {key: value for key, value in keys.items() if value is not None}
     if fault := not_json(data):
-        raise ForemanError(f"`record`, `gate` and `rules` must be plain JSON data, but hold {fault}.")
+        raise ForemanError(f"`record`, `gate`, `rules` and `compare` must be plain JSON data, but hold {fault}.")
     return _Loader(Document(type_name(model), data), None, []).contract(type_name(model), answers)
 
 
@@ -237,6 +240,7 @@ class _Loader:
             answers = replace(answers, rules=rules.conformance_rules(data["x-rules"], location / "x-rules"))
         gate = rules.gate(data["x-gate"], location / "x-gate", record, answers) if "x-gate" in data and record else None
         problems += self.naming_this_contract(misfits)
+        tolerances = read_tolerances(data.get("x-compare", {}), location / "x-compare", answers.shape, problems)
         raise_any(problems)
         description = data.get("description") or answers.schema.shape.note("description") or ""
         return LoadedContract(
@@ -251,6 +255,7 @@ class _Loader:
             function=function,
             probes=tuple(data.get("x-probes", ())),
             facts=facts,
+            compared=Field(PathType.of(answers.shape), tolerances),
             document=self.document,
             clauses=clauses or {},
             shared_locations=tuple(self.files.used),

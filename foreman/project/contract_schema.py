@@ -1,5 +1,6 @@
 """The keys of a contract file."""
 
+from foreman.checks.like.tolerances import X_COMPARE
 from foreman.checks.parsing import checks_schema
 from foreman.contract.clauses import CLAUSES, COVERS
 from foreman.contract.gate_rules import conformance_rule_schema, gate_rule_schema, gate_schema
@@ -72,6 +73,7 @@ def contract_schema() -> Json:
         "x-gate": described_as("The rules that hold or release.", gate),
         "x-rules": described_as("Comparisons that an answer must meet in order to conform.", rules),
         "x-clauses": described_as("The policy in words, by the clause's name.", or_reference(CLAUSES)),
+        "x-compare": described_as("By path, the differences that `like` overlooks.", X_COMPARE),
         **SOURCES,
     }
     return {"type": "object", **_FIELD, "properties": root, "$defs": _definitions()}

@@ -19,7 +19,6 @@ _PROMPTFOO_TYPES = (
 _ASSERTION = re.compile(rf"\s*((?:not-)?(?:{'|'.join((*_PROMPTFOO_TYPES, *OPERATORS))}))(?:\([0-9.]+\))?:")
 
 NO_DATASET = "needs a `dataset`, and there is none."
-COLUMN_KEYS = {"column", "date_format"}
 COLUMN_WITHOUT_DATASET = "`column` names a column of a `dataset`, and there is none."
 
 
@@ -66,7 +65,7 @@ def stray_columns(value: Json, path_type: PathType, location: SourceLocation, wh
     if (
         isinstance(value, dict)
         and "column" in value
-        and value.keys() <= COLUMN_KEYS
+        and value.keys() <= {"column", "date_format"}
         and "column" not in path_type.names
     ):
         if isinstance(value["column"], str):

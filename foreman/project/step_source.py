@@ -1,6 +1,7 @@
 """A step as its file has it, for a target or a scorer to read its own keys from."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from foreman.checks.assertions import Check
 from foreman.checks.parsing import parse_checks
@@ -33,5 +34,6 @@ class StepSource:
             raise location.error(str(error)) from None
 
     def checks_on_the_answer(self, block: Json, location: SourceLocation) -> tuple[Check, ...]:
-        shape = self.contract.answers.shape
-        return parse_checks(block, location, lambda text: parse_path(text, shape), self.problems, self.contract.facts)
+        contract = self.contract
+        resolve = partial(parse_path, shape=contract.answers.shape)
+        return parse_checks(block, location, resolve, self.problems, contract.facts, fields=contract.compared)

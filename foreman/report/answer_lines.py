@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from foreman.checks.assertions import Check
+from foreman.checks.like.check import LikeCheck
 from foreman.checks.paths import EACH
 from foreman.files.values import Json, Steps, dotted, inline, lookup, members
 from foreman.scorers.expect import checks_in
@@ -18,8 +19,10 @@ class AnswerLine(NamedTuple):
 def answer_lines(verdict: Verdict, value: Json, *, marked: bool = True) -> list[AnswerLine]:
     marks: dict[Steps, bool] = {}
     for check, checked in zip(checks_in(verdict.scorers), verdict.checks if marked else (), strict=False):
-        steps = _place(check, value)
-        marks[steps] = marks.get(steps, True) and checked.ok
+        for part in check.by_field() if isinstance(check, LikeCheck) else [check]:
+            steps = _place(part, value)
+            ok = checked.ok or (part is not check and part.apply(verdict.trace.output.judged, verdict.trace.record).ok)
+            marks[steps] = marks.get(steps, True) and ok
     left_out = [
         AnswerLine(f"{dotted(steps)} is left out", ok) for steps, ok in marks.items() if not lookup(value, steps)
     ]

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from foreman.analysis.changes import BeforeAfter, ResultChange
-from foreman.analysis.comparison import RowComparison
+from foreman.analysis.comparison import RowComparison, p_words
 from foreman.analysis.diff import VersionChange
 from foreman.files.values import Json, count
 from foreman.report.markdown import plain
 from foreman.report.words import percent
 
 _MOST_ROW_IDS = 5
+_MOST_FIELDS = 50
 
 
 def changed_pairs(change: ResultChange) -> Iterator[tuple[str, BeforeAfter]]:
@@ -30,6 +31,14 @@ def rows_words(rows: RowComparison) -> str:
     return f"{percent(rows.before)} → {percent(rows.after)}; {', '.join(counts)}. {rows.sentence}"
 
 
+def changed_fields(rows: RowComparison) -> Iterator[tuple[str, str]]:
+    """The surest first."""
+    for name, each in sorted(rows.fields.items(), key=lambda pair: pair[1].p_value)[:_MOST_FIELDS]:
+        if each.fixed or each.broken or each.before != each.after:
+            counts = f"{each.fixed:,} fixed, {each.broken:,} broken ({p_words(each.p_value)})"
+            yield name, f"{percent(each.before)} → {percent(each.after)}; {counts}"
+
+
 def changed_rows(rows: RowComparison) -> list[tuple[str, Sequence[str]]]:
     told = {*rows.newly_released, *rows.newly_held, *rows.broken, *rows.fixed}
     kinds = {
@@ -44,6 +53,7 @@ def changed_rows(rows: RowComparison) -> list[tuple[str, Sequence[str]]]:
 
 def row_lines(rows: RowComparison) -> Iterator[str]:
     yield rows_words(rows)
+    yield from (f"{plain(name)}: {words}" for name, words in changed_fields(rows))
     for label, ids in changed_rows(rows):
         first, rest = ", ".join(map(plain, ids[:_MOST_ROW_IDS])), len(ids) - _MOST_ROW_IDS
         yield f"{label}: {first} and {rest:,} more, which --json lists" if rest > 0 else f"{label}: {first}"
@@ -71,4 +81,5 @@ def rows_json(rows: RowComparison) -> Json:
         "newly_released_rows": rows.newly_released,
         "newly_held_rows": rows.newly_held,
         "changed_rows": rows.changed,
+        "fields": {name: each._asdict() for name, each in rows.fields.items()},
     }

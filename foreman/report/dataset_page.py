@@ -4,14 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from foreman.analysis.comparison import compare_rows
-from foreman.files.values import Json, word
+from foreman.files.values import Json
 from foreman.metrics.metric import RowResult
+from foreman.metrics.requirements import Requirement
+from foreman.metrics.tallies import CLASS
 from foreman.report import words
-from foreman.report.explain import confusions, failing_rows, needs_recording
+from foreman.report.explain import confusions, failing_rows, fields_from_worst, needs_recording
 from foreman.report.folder import page_path
 from foreman.report.judges import Judge
 from foreman.report.rendering import render
 from foreman.report.rows_csv import input_words
+from foreman.report.side_by_side import shown_rows
 from foreman.report.transcript import part_kind, transcript
 from foreman.run.job_runs import JobRun
 from foreman.run.results import DatasetResult, Result
@@ -19,6 +22,7 @@ from foreman.run.results import DatasetResult, Result
 _FAILING_ROWS = 100
 _ROWS_IN_CELLS = 4000  # over all of a heat map's cells, so that the page of a large dataset opens at once
 _MOST_LABELS = 200
+_MOST_REQUIREMENTS = 6
 _LINE_HEIGHT = 0.1  # as a share of the plot's height
 
 
@@ -54,10 +58,11 @@ def _heat_map(index: int, field: str, metrics: Json, dataset: DatasetResult) -> 
         for place, (expected, got, number) in enumerate(counts)
     }
     room = max(1, min(50, _ROWS_IN_CELLS // len(cells)))
-    for row, answered in zip(dataset.rows, dataset.observed["fields"], strict=True):
-        cell = cells[word(row.expected[field]), word(answered[field]) if field in answered else no_answer[0]]
-        if len(cell.rows) < room:
-            cell.rows.append(row)
+    for row, tallies in zip(dataset.rows, dataset.observed["fields"], strict=True):
+        for each in (each for each in tallies if each.kind == CLASS and each.field == field):
+            cell = cells[each.label, no_answer[0] if each.answer is None else each.answer]
+            if len(cell.rows) < room:
+                cell.rows.append(row)
     return HeatMap(field, metrics, [*labels, *no_answer] if len(labels) <= _MOST_LABELS else [], cells)
 
 
@@ -84,6 +89,13 @@ def _spread(heights: Sequence[float]) -> Iterator[float]:
         yield placed
 
 
+def _listed(requirements: Sequence[Requirement]) -> Sequence[Requirement]:
+    """Each slice may have its own. Of many, those that are not met come first."""
+    if len(requirements) <= _MOST_REQUIREMENTS:
+        return requirements
+    return sorted(requirements, key=lambda each: each.ok)[:_MOST_REQUIREMENTS]
+
+
 def dataset_page(job_run: JobRun, family: Sequence[JobRun], judges: Sequence[Judge]) -> bytes:
     result, dataset = job_run.result, job_run.result.dataset
     fields = dataset.metrics["fields"] if dataset and dataset.metrics else {}
@@ -92,7 +104,7 @@ def dataset_page(job_run: JobRun, family: Sequence[JobRun], judges: Sequence[Jud
     judged = [each for each in on_models if each.dataset and each.dataset.metrics]
     variants = [each for each in family if each.job.model is job_run.job.model]
     indexes = {row.id: index for index, row in enumerate(dataset.rows if dataset else ())}
-    failing = failing_rows(dataset) if dataset else []
+    failing, requirements = (failing_rows(dataset), dataset.requirements) if dataset else ([], ())
     return render(
         "dataset.html",
         page_path(result.id, result.model),
@@ -102,10 +114,18 @@ def dataset_page(job_run: JobRun, family: Sequence[JobRun], judges: Sequence[Jud
         model=job_run.job.model,
         dataset=dataset,
         threshold=next((each for each in dataset.requirements if each.name == "pass_rate"), None) if dataset else None,
-        heat_maps=[_heat_map(index, name, fields[name], dataset) for index, name in enumerate(fields)]
+        requirements={each.name: each for each in requirements},
+        listed_requirements=_listed(requirements),
+        heat_maps=[
+            _heat_map(index, name, fields[name], dataset)
+            for index, name in enumerate(fields)
+            if "confusion" in fields[name]
+        ]
         if dataset
         else [],
         confusions=confusions(dataset) if dataset else [],
+        extracted=fields_from_worst(dataset.metrics if dataset else None),
+        shown=shown_rows(job_run),
         failing=failing[:_FAILING_ROWS],
         failing_total=len(failing),
         other_models=[each for each in on_models if each is not result],

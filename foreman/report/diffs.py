@@ -139,6 +139,8 @@ def diff_markdown(diff: Diff) -> Iterator[str]:
         yield the_rest(len(diff.changes))
     for rows in diff.datasets:
         yield f"The dataset {code(rows.id)} on {code(rows.model)}: {rows_words(rows).replace('<', '&lt;')}\n"
+        if fields := [f"- {code(name)}: {text.replace('<', '&lt;')}" for name, text in changes.changed_fields(rows)]:
+            yield from (*fields, "")
     if diff.edits:
         yield "| File | Edit |\n|---|---|"
         yield from (

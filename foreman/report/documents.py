@@ -70,9 +70,11 @@ def _sample_json(sample: Sample) -> Json:
     )
 
 
-def _row_json(row: RowResult) -> Json:
+def _row_json(row: RowResult, expected: Json) -> Json:
     own = {"id": row.id, "line": row.line, "status": row.status, "reason": row.reason, "gate": row.gate}
-    found: Json = own | {"expected": row.expected, "answer": json.loads(row.answer)}
+    found: Json = own | {"expected": expected, "answer": json.loads(row.answer)}
+    if row.slices:
+        found["by"] = row.slices
     if row.passed is not None:
         found["passed"] = row.passed
     if row.steps:
@@ -89,9 +91,10 @@ def run_json(results: Sequence[Result], **more: Json) -> Iterator[str]:
 
 
 def _result_pieces(result: Result) -> Iterable[str]:
-    if not result.dataset:
+    if not (dataset := result.dataset):
         return [compact(result_json(result))]
-    return _ending_in_a_list(result_json(result), "rows", ([compact(_row_json(row))] for row in result.dataset.rows))
+    rows = ([compact(_row_json(row, dataset.expected(index)))] for index, row in enumerate(dataset.rows))
+    return _ending_in_a_list(result_json(result), "rows", rows)
 
 
 def _ending_in_a_list(mapping: Json, key: str, items: Iterable[Iterable[str]]) -> Iterator[str]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from foreman.cassettes.staleness import Cause
-from foreman.files.values import clip, inline, printable
+from foreman.files.values import Json, clip, inline, printable
 from foreman.metrics.metric import RowResult
 from foreman.report import words
 from foreman.run.results import DatasetResult, Result, Sample
 
 _WIDTH = 600
 _MOST = 12
-_CONFUSIONS = 5
+_CONFUSIONS = _WORST_FIELDS = 5
 
 
 class Confusion(NamedTuple):
@@ -37,7 +37,7 @@ def _lines(result: Result) -> Iterator[tuple[str, str]]:
     if sample := result.representative_sample:
         yield from _sample_lines(sample.first_to_go_wrong)
     if result.dataset and result.dataset.metrics:
-        yield from (("confused", confusion_words(each)) for each in confusions(result.dataset))
+        yield from findings(result.dataset)
         yield from ((f"line {row.line}", row.detail) for row in failing_rows(result.dataset)[:_CONFUSIONS])
     if len(result.samples) > 1 and result.status != "error":
         yield "samples", sampling(result)
@@ -96,12 +96,27 @@ def sampling(result: Result) -> str:
     return f"{result.passed}/{result.total} passed, 95% interval {low:.2f} to {high:.2f}{note}"
 
 
+def findings(dataset: DatasetResult) -> Iterator[tuple[str, str]]:
+    """What goes wrong most, each after a word for its kind."""
+    worst = [(name, each) for name, each in fields_from_worst(dataset.metrics) if each["accuracy"] < 1]
+    for name, each in worst[:_WORST_FIELDS]:
+        counts = ", ".join(f"{each[key]:,} {key}" for key in ("right", "wrong", "missed", "invented") if each[key])
+        yield "field", f"{name}: accuracy {words.percent(each['accuracy'])}" + (f" ({counts})" if counts else "")
+    yield from (("confused", confusion_words(each)) for each in confusions(dataset))
+
+
+def fields_from_worst(metrics: Json) -> list[tuple[str, Json]]:
+    """Those under `like`."""
+    fields = ((name, each) for name, each in (metrics or {}).get("fields", {}).items() if "right" in each)
+    return sorted(fields, key=lambda pair: (pair[1]["accuracy"], pair[0]))
+
+
 def confusions(dataset: DatasetResult) -> list[Confusion]:
     """The commonest."""
     found = [
         Confusion(rows, field, expected, got)
         for field, metrics in (dataset.metrics or {}).get("fields", {}).items()
-        for expected, answers in metrics["confusion"].items()
+        for expected, answers in metrics.get("confusion", {}).items()
         for got, rows in answers.items()
         if got != expected
     ]

@@ -4,17 +4,21 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 
 from foreman.cases.case import Case
 from foreman.cases.chains import hand_overs
 from foreman.cases.scenario import Scenario
 from foreman.files.values import Json, compact, printable, word
-from foreman.metrics.classes import Classes
 from foreman.metrics.metric import RowResult
+from foreman.metrics.tallies import CLASS, SURPLUS, TAG, Tally
 from foreman.run.results import DatasetResult
 
 CSV_OPENING = "\ufeffid,line,status,reason,gate,wrong release,"  # the mark makes Excel read it as UTF-8
+_OUTCOME_WORDS = {"null": "both empty", "amiss": "unlike", SURPLUS: "invented"}
 _FORMULA = re.compile(r"\s*[=+@\uff1d\uff0b\uff0d\uff20-]|[\t\r\n]")
 
 
@@ -26,20 +30,40 @@ def _cell(value: Json) -> str:
 
 def rows_csv(scenario: Scenario, judged: DatasetResult) -> Iterator[bytes]:
     assert scenario.dataset is not None
-    labels = list(judged.rows[0].expected)
-    classified = [name for metric in scenario.dataset.metrics if isinstance(metric, Classes) for name in metric.fields]
-    header = [*(f"expected {name}" for name in labels), *(f"got {name}" for name in classified)]
+    observed: Sequence[Sequence[Tally]] = judged.observed["fields"]
+    tallies = dict.fromkeys(chain.from_iterable(observed))
+    classes = dict.fromkeys(each.field for each in tallies if each.kind == CLASS)
+    compared = dict.fromkeys(each.field for each in tallies if each.kind not in (CLASS, TAG, SURPLUS))
+    labels = dict.fromkeys(name for row in judged.rows for name in row.expected)
+    labels |= dict.fromkeys(name for each in scenario.dataset.template.likes for name in each.by_name)
+    kinds = {"by": judged.rows[0].slices, "expected": labels, "got": classes, "outcome": compared}
+    header = [f"{kind} {name}" for kind, names in kinds.items() for name in names]
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     buffer.write(CSV_OPENING)
     writer.writerow(map(_cell, (*header, "input", "answer", "detail")))
-    for index, (row, answered) in enumerate(zip(judged.rows, judged.observed["fields"], strict=True)):
-        own = (row.id, row.line, row.status, row.reason, row.gate, row.wrong_release)
-        compared = (*map(row.expected.get, labels), *map(answered.get, classified))
-        writer.writerow(map(_cell, (*own, *compared, input_words(scenario.case(index)), _answer_text(row), row.detail)))
+    for index, row in enumerate(judged.rows):
+        own = (row.id, row.line, row.status, row.reason, row.gate, row.wrong_release, *row.slices.values())
+        got = {each.field: each.answer for each in observed[index] if each.kind == CLASS}
+        outcomes = {} if row.status == "error" else _outcomes(observed[index])
+        fields = (*map(judged.expected(index).get, labels), *map(got.get, classes), *map(outcomes.get, compared))
+        writer.writerow(map(_cell, (*own, *fields, input_words(scenario.case(index)), _answer_text(row), row.detail)))
         yield buffer.getvalue().encode(errors="backslashreplace")
         buffer.seek(0)
         buffer.truncate()
+
+
+@lru_cache(maxsize=1024)
+def _outcomes(tallies: tuple[Tally, ...]) -> dict[str, str]:
+    """By field: `right`, or for several items `2 right, 1 missed`."""
+    counts: dict[str, Counter[str]] = {}
+    for each in tallies:
+        if each.kind not in (CLASS, TAG):
+            counts.setdefault(each.field, Counter())[_OUTCOME_WORDS.get(each.kind, each.kind)] += 1
+    return {
+        name: ", ".join(f"{number} {kind}" for kind, number in own.items()) if own.total() > 1 else next(iter(own))
+        for name, own in counts.items()
+    }
 
 
 def _answer_text(row: RowResult) -> str:

@@ -13,6 +13,7 @@ from foreman.report.explain import needs_recording
 from foreman.report.folder import page_path
 from foreman.report.judges import Judge
 from foreman.report.rendering import fragment, render
+from foreman.report.side_by_side import comparison
 from foreman.report.transcript import part_kind, transcript
 from foreman.run.job_runs import JobRun
 
@@ -37,6 +38,7 @@ def scenario_page(job_run: JobRun, family: Sequence[JobRun], judges: Sequence[Ju
         sample=sample,
         sample_number=index is not None and len(result.samples) > 1 and index + 1,
         verdicts=verdicts,
+        comparisons=list(filter(None, map(comparison, verdicts))),
         judges=judges,
         other_models=[each.result for each in family if each.job.scenario is scenario and each is not job_run],
         variants=variants if len(variants) > 1 or scenario.variant else [],

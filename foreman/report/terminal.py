@@ -9,9 +9,8 @@ from foreman.files.values import count
 from foreman.report import words
 from foreman.report.explain import (
     cause_lines,
-    confusion_words,
-    confusions,
     explain,
+    findings,
     needs_recording,
     one_line,
     sampling,
@@ -67,9 +66,7 @@ def _table(results: Sequence[Result]) -> Iterator[str]:
         notes = one_line("; ".join(_notes(result)))
         yield f"{status}  {scenario_id:<{widths[1]}}  {model:<{widths[2]}}  {notes}".rstrip()
         if result.dataset and result.is_green:
-            yield from (
-                f"{'':<{widths[0]}}  confused {one_line(confusion_words(each))}" for each in confusions(result.dataset)
-            )
+            yield from (f"{'':<{widths[0]}}  {kind} {one_line(text)}" for kind, text in findings(result.dataset))
 
 
 def _notes(result: Result) -> Iterator[str]:

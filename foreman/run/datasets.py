@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from foreman.cassettes.cassette import Cassette
@@ -11,7 +12,7 @@ from foreman.metrics.releases import WRONG_RELEASES
 from foreman.metrics.requirements import OFF_CONTRACT_ROWS, SLACK, Requirement, requirements_of, uncounted_off_contract
 from foreman.project.known_failures import Failure
 from foreman.run.job_runs import Conclusion, JobRun, result_for, with_known_failure
-from foreman.run.judging import JudgedCase, judge_case
+from foreman.run.judging import JudgedCase, Verdicts, judge_case
 from foreman.run.results import DatasetResult
 from foreman.run.rows import ReplayOptions, judge_rows
 from foreman.run.selection import Job
@@ -30,24 +31,28 @@ def judge_dataset(
         first = min(unjudged, key=lambda row: (row.reason == "missing", not row.detail))
         fault = failure or Fault(first.reason or "", f"Line {first.line}: {first.detail}")
         summary = f"{len(unjudged):,} of {count(len(rows), 'row')} have no answer to judge. {fault}"
-        found = DatasetResult(dataset.file, rows, None, (), judged.observed)
+        found = DatasetResult(dataset.file, rows, None, (), judged.observed, dataset.likes)
         conclusion = Conclusion("error", fault.code, summary)
         return JobRun(job, result_for(job, name, conclusion, stale=tuple(judged.causes), dataset=found, **sizes))
     measured: dict[str, Any] = {}
     for metric in dataset.metrics:
-        measured |= metric.measure(rows, judged.observed[metric.key])
+        measured |= metric.measure(rows, judged.observed[metric.observer])
     requirements = (
         *requirements_of(dataset.thresholds, measured),
         *uncounted_off_contract(dataset.metrics, dataset.thresholds, rows, judged.observed),
     )
-    found = DatasetResult(dataset.file, rows, measured, requirements, judged.observed)
+    found = DatasetResult(dataset.file, rows, measured, requirements, judged.observed, dataset.likes)
     conclusion = _conclusion(job, requirements, passed, len(rows))
-    shown = judge_case(job, job.scenario.case(0), cassette)  # in full, on the page
-    verdicts = shown.samples if isinstance(shown, JudgedCase) else ()
+    verdicts_of = partial(_verdicts_of, job, cassette)
     result = result_for(
         job, name, conclusion, judged.meter, judged.covers, dataset=found, gated=tuple(judged.gated), **sizes
     )
-    return JobRun(job, result, verdicts, date=judged.meter.date or None)
+    return JobRun(job, result, verdicts_of(0), date=judged.meter.date or None, verdicts_of=verdicts_of)
+
+
+def _verdicts_of(job: Job, cassette: Cassette, index: int) -> tuple[Verdicts, ...]:
+    judged = judge_case(job, job.scenario.case(index), cassette)
+    return judged.samples if isinstance(judged, JudgedCase) else ()
 
 
 def _conclusion(job: Job, requirements: Sequence[Requirement], passed: int, total: int) -> Conclusion:
@@ -69,7 +74,8 @@ def _conclusion(job: Job, requirements: Sequence[Requirement], passed: int, tota
 
 def miss_words(unmet: Requirement) -> str:
     if unmet.value is None:
-        return f"{unmet.name} must be at least {unmet.bound:g}, but some row has no value."
+        why = "some row has no value" if unmet.name.endswith(".mean") else "there is no value to take it over"
+        return f"{unmet.name} must be at least {unmet.bound:g}, but {why}."
     if unmet.name == OFF_CONTRACT_ROWS:
         found = f"{count(int(unmet.value), 'row')} had no usable answer, and nothing in `require` counts that"
         return f"{found}. To allow some, require a `pass_rate` above 0."

@@ -9,7 +9,7 @@ from foreman.files.values import CONTAINERS, Json, Steps, dotted, members, witho
 from foreman.project.contract import Contract
 from foreman.schemas.shape import Shape, shapes_below
 from foreman.scorers.calls import tools_called
-from foreman.scorers.expect import checks_in
+from foreman.scorers.expect import checks_by_field
 from foreman.scorers.verdicts import Verdict
 
 CALLS_IN = "calls in "  # and the name of a simulated case
@@ -28,7 +28,7 @@ def deciding(verdict: Verdict) -> dict[str, Json]:
     found: dict[Steps, Json] = {(): output.judged} if shape.choices is not None else {}
     if not found and isinstance(output.judged, CONTAINERS):
         found.update(_closed_values(output.judged, (shape,), ()))
-    for path in _compared(contract, checks_in(verdict.scorers)):
+    for path in _compared(contract, checks_by_field(verdict.scorers)):
         values = path.find(output.judged)
         found.setdefault(path.steps or (), values if path.lists else next(iter(values), None))
     named = {dotted(steps) or "$": value for steps, value in found.items()}

@@ -1,6 +1,6 @@
 """A job's result, together with the evidence that its page shows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from foreman.apis.messages import Request
@@ -22,6 +22,7 @@ class JobRun(NamedTuple):
     verdicts: tuple[Verdicts, ...] = ()  # for each sample; of a dataset, its first row's
     unanswered: Request | None = None  # what would be sent, if it has not been recorded
     date: str | None = None
+    verdicts_of: Callable[[int], tuple[Verdicts, ...]] | None = None  # judges a dataset's row again, for its page
 
 
 class Conclusion(NamedTuple):

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from foreman.cases.rows import PackedLikes
 from foreman.cassettes.staleness import Cause
 from foreman.checks.assertions import Checked
 from foreman.checks.operators import OPERATORS
@@ -75,6 +76,12 @@ class DatasetResult(NamedTuple):
     metrics: dict[str, Json] | None  # None while a row has no answer
     requirements: tuple[Requirement, ...]
     observed: Mapping[str, Sequence[Any]]  # by the metric's key, what it noted of each row
+    likes: PackedLikes | None = None
+
+    def expected(self, index: int) -> Mapping[str, Json]:
+        """All the labels of a row."""
+        shared = self.rows[index].expected
+        return {**shared, **self.likes.of_row(index)} if self.likes else shared
 
 
 class Cover(NamedTuple):

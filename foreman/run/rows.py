@@ -61,9 +61,11 @@ def judge_rows(job: Job, dataset: Dataset, cassette: Cassette, options: ReplayOp
 
 
 def _judge_batch(job: Job, dataset: Dataset, cassette: Cassette, options: ReplayOptions, start: int) -> JudgedRows:
-    batch, explained = JudgedRows(observed={metric.key: [] for metric in dataset.metrics}), 0
+    observers = [metric for metric in dataset.metrics if metric.observer == metric.key]
+    batch, explained = JudgedRows(observed={metric.key: [] for metric in observers}), 0
     for row in dataset.rows[start : start + _BATCH]:
-        judged = judge_case(job, dataset.template.case_of(row), cassette)
+        case = dataset.template.case_of(row)
+        judged = judge_case(job, case, cassette)
         if isinstance(judged, JudgedCase):
             summary = _summary(row, judged)
             if options.compared:
@@ -83,15 +85,15 @@ def _judge_batch(job: Job, dataset: Dataset, cassette: Cassette, options: Replay
             batch.rows.append(_unanswered(row, "stale", ""))
         else:
             batch.rows.append(_unanswered(row, "missing", "It has not been recorded."))
-        for metric in dataset.metrics:
-            batch.observed[metric.key].append(
-                metric.observe(() if isinstance(judged, Unanswered) else judged.samples[0])
-            )
+        scorers = {step.name: step.scorers for step in case.steps}
+        verdicts = () if isinstance(judged, Unanswered) else judged.samples[0]
+        for metric in observers:
+            batch.observed[metric.key].append(metric.observe(scorers, verdicts))
     return batch
 
 
 def _unanswered(row: Row, reason: str, detail: str) -> RowResult:
-    return RowResult(row.id, row.line, row.labels.expected, "error", reason, detail)
+    return RowResult(row.id, row.line, row.labels.expected, "error", reason, detail, slices=row.slices)
 
 
 def _summary(row: Row, judged: JudgedCase) -> RowResult:
@@ -115,6 +117,7 @@ def _summary(row: Row, judged: JudgedCase) -> RowResult:
         is_copy=row.is_copy,
         passed=judged.passed if len(samples) > 1 else None,
         steps=tuple(steps),
+        slices=row.slices,
     )
 
 

@@ -28,6 +28,7 @@ ROOT_EXTENSIONS = (
     "x-call",
     "x-probes",
     "x-clauses",
+    "x-compare",
 )
 _STRUCTURE = {"type", "enum", "const", "properties", "items", "prefixItems", "$ref", "allOf", "anyOf", "oneOf"}
 
@@ -50,7 +51,9 @@ _GUARDED = [
 ]
 _EXTENSION_TYPES = {
     **dict.fromkeys(("x-prose", "x-hidden", "x-literal"), ("boolean",)),
-    **dict.fromkeys(("x-required-when", "x-record", "x-gate", "x-rules", "x-prompt", "x-clauses"), ("object",)),
+    **dict.fromkeys(
+        ("x-required-when", "x-record", "x-gate", "x-rules", "x-prompt", "x-clauses", "x-compare"), ("object",)
+    ),
     **dict.fromkeys(("x-pydantic", "x-call"), ("string", "object")),
     "x-world": ("string",),
     "x-probes": ("array",),

@@ -8,6 +8,7 @@ from typing import Self
 
 from foreman.checks.assertions import Check
 from foreman.checks.grounding import ToldText
+from foreman.checks.like.check import LikeCheck
 from foreman.checks.operators import GROUNDED, OPERATORS
 from foreman.checks.parsing import checks_schema
 from foreman.checks.path_parsing import parse_path
@@ -15,7 +16,7 @@ from foreman.checks.path_types import CheckError, PathType
 from foreman.files.file_schema import described_as
 from foreman.files.values import Json
 from foreman.project.cells import Column
-from foreman.project.columns import is_column, names_a_column, template_of, type_of
+from foreman.project.columns import is_column, names_a_column, placed_columns, template_of, type_of
 from foreman.project.known_failures import Failure
 from foreman.project.step_source import StepSource
 from foreman.scorers.scorer import Assertions, Scored, Scorer, of_kind
@@ -76,6 +77,12 @@ def checks_in(scorers: Iterable[Scorer]) -> tuple[Check, ...]:
     return tuple(check for scorer in of_kind(scorers, Expect) for check in scorer.checks)
 
 
+def checks_by_field(scorers: Iterable[Scorer]) -> tuple[Check, ...]:
+    """With each `like` taken apart, for what asks which fields are pinned."""
+    checks = checks_in(scorers)
+    return tuple(part for check in checks for part in (check.by_field() if isinstance(check, LikeCheck) else [check]))
+
+
 def _told(trace: Trace) -> list[ToldText]:
     """What the user said. A team's own prompt may leave some of it out, so a value must be in that too."""
     said, prompts, prompt_format = ToldText.of(list(trace.told)), trace.contract.prompts, trace.model.prompt_format
@@ -95,7 +102,12 @@ def _unescaped(escapes: re.Match[str]) -> str:
 def _label_template(source: StepSource, name: str, path: str, operand: Json) -> Json:
     try:
         path_type = _operand_type(name, parse_path(path, source.contract.answers.shape).path_type)
-        return _quoted(_operand_template(name, path_type, operand))
+        template = _operand_template(name, path_type, operand)
+        if any(
+            column.optional and any(isinstance(step, str) for step in at) for at, column in placed_columns(template)
+        ):
+            raise CheckError("a mapping is compared whole, so one field of it cannot be `optional`. Use `like`.")
+        return quoted(template)
     except CheckError as error:
         raise (source.location / "expect" / name / path).error(f"{name} on '{path}': {error}") from None
 
@@ -117,7 +129,7 @@ def _operand_type(name: str, field: PathType) -> PathType:
 
 def _operand_template(name: str, path_type: PathType, operand: Json) -> Json:
     if OPERATORS[name].takes not in ("values", "words"):
-        return template_of(operand, path_type, "label")
+        return template_of(operand, path_type, "label", name)
     is_forbidden = name in ("not_in", "mentions_none")
     column = partial(Column.of, path_type=path_type, role="label", list_role="forbidden" if is_forbidden else "wanted")
     if is_column(operand):
@@ -127,13 +139,13 @@ def _operand_template(name: str, path_type: PathType, operand: Json) -> Json:
     return [column(each) if is_column(each) else template_of(each, path_type, "label") for each in operand]
 
 
-def _quoted(template: Json) -> Json:
+def quoted(template: Json) -> Json:
     """A cell is never taken for the name of a fact."""
     if isinstance(template, Column):
         return {"literal": template}
     if isinstance(template, dict) and template.keys() != {"literal"}:
-        return {key: _quoted(item) for key, item in template.items()}
-    return list(map(_quoted, template)) if isinstance(template, list) else template
+        return {key: quoted(item) for key, item in template.items()}
+    return list(map(quoted, template)) if isinstance(template, list) else template
 
 
 def _unquoted(operand: Json) -> Json:

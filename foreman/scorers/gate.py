@@ -23,7 +23,7 @@ from foreman.targets.trace import Trace
 _DECISION = {"enum": ["hold", "release"]}
 _IN_FULL = closed(
     {
-        "decision": described_as("Give hold or release.", or_column(_DECISION)),
+        "decision": described_as("Give hold or release.", or_column(_DECISION, "default", "optional")),
         "rule": described_as("The rule that must decide.", or_column(TEXT)),
         "unknown": described_as("True when the hold is meant to rest on a fact that is missing.", or_column(FLAG)),
     },
@@ -68,12 +68,14 @@ class ExpectedGate(Scorer):
     @classmethod
     def schema(cls, *, for_editors: bool) -> Json:
         written_out = {"if": {"type": "object"}, "then": _IN_FULL, "else": _DECISION}
-        return described_as("What the Gate must decide.", or_column(written_out))
+        return described_as("What the Gate must decide.", or_column(written_out, "default", "optional"))
 
     @classmethod
-    def load(cls, source: StepSource, target: Target) -> Self:
+    def load(cls, source: StepSource, target: Target) -> Self | None:
         given, location = source.data["gate"], source.location / "gate"
         _require_a_gate(source)
+        if isinstance(given, dict) and given.keys().isdisjoint(("decision", "column")):  # its optional cell is empty
+            return None
         if names_a_column(given):
             raise location.error(COLUMN_WITHOUT_DATASET)
         expected = cls(given) if isinstance(given, str) else cls(**given)
@@ -93,10 +95,13 @@ class ExpectedGate(Scorer):
             return given, None
         _require_a_gate(source)
         keys = {"decision": given} if is_column(given) else given
-        return None, {
-            key: _COLUMNS[key](value["column"], PathType(())) if is_column(value) else value
-            for key, value in keys.items()
-        }
+        try:
+            return None, {
+                key: _COLUMNS[key].of(value, PathType(()), "label") if is_column(value) else value
+                for key, value in keys.items()
+            }
+        except CheckError as error:
+            raise (source.location / "gate").error(str(error)) from None
 
     def score(self, trace: Trace) -> Scored:
         assert trace.decision is not None

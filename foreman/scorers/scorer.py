@@ -121,6 +121,6 @@ def qualified(step: str, name: str) -> str:
 class Labels(NamedTuple):
     """What must hold of a row. Rows with the same labels share one."""
 
-    scorers: Mapping[str, tuple[Scorer, ...]]  # by step
+    scorers: Mapping[str, tuple[Scorer, ...]]  # by step, and without `like`
     own: Mapping[str, tuple[Scorer, ...]]  # those of them that its columns gave
     expected: Mapping[str, Json]

@@ -70,7 +70,7 @@ class PythonChecks(Scorer):
 
         shared, template = [], []
         for entry, location in _entries(source):
-            given = arguments_template(source, _function(entry, source), entry["with"], location / "with")
+            given = arguments_template(_function(entry, source), entry["with"], location / "with")
             if names_a_column([*entry["with"].values()]):
                 template.append(entry | {"with": given})
             else:
