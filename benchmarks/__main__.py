@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import extraction, functions, growth, own_tests, production, sharing_drift_diff, suites
+from benchmarks import extraction, functions, growth, own_tests, production, sharing_drift_diff, shipping, suites
 from benchmarks.measure import Command, medians, seconds_to_open
 from tests.helpers.server import Server
 from tests.helpers.shop import ROOT, Shop
@@ -119,6 +119,7 @@ def main():
         print("", *functions.table(Path(scratch), server, ROUNDS), sep="\n", flush=True)
         print("", *own_tests.table(Path(scratch), server, ROUNDS), sep="\n", flush=True)
         print("", *extraction.table(Path(scratch), ROUNDS), sep="\n", flush=True)
+        print("", *shipping.table(Path(scratch), server, ROUNDS), sep="\n", flush=True)
         print("", *sharing_drift_diff.table(Path(scratch), server, ROUNDS), sep="\n", flush=True)
         print("", *production.table(Path(scratch), server, ROUNDS), sep="\n", flush=True)
         print("", *growth.table(Path(scratch), server), sep="\n")

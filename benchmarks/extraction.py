@@ -25,7 +25,7 @@ def project(folder, size):
 
 
 def seconds_to_pair(folder):
-    rng, items = random.Random(0), Contract.load(folder / receipts.CONTRACT_FILE).compared.member("items")
+    rng, items = random.Random(0), Contract.load(folder / receipts.CONTRACT_FILE).answer_field.member("items")
     labels = [receipts.item(rng) for _ in range(200)]
     answers = [each | {"name": each["name"][1:]} for each in labels[:150]] + [receipts.item(rng) for _ in range(50)]
     rng.shuffle(answers)

@@ -57,7 +57,7 @@ def run_console(shop, text):
         command, *expected = example.splitlines()
         program, *arguments = shlex.split(command)
         output = shop.pytest(*arguments) if program == "pytest" else shop.python("-m", program, *arguments)
-        assert output.code == (1 if command.startswith("foreman gate") else 0), output.text
+        assert output.code == (1 if command.startswith(("foreman gate", "foreman calibrate")) else 0), output.text
         assert [line for line in expected if line != "…" and line not in output.text] == [], output.text
 
 

@@ -15,6 +15,15 @@ STORED = Path(__file__).with_name("stored")
 PROJECTS = sorted(path.name for path in STORED.glob("format-*"))
 
 
+def without_new_fields(now, released, key=""):
+    """A later release may add fields, though not to what is the user's or the model's."""
+    if isinstance(now, list) and isinstance(released, list) and len(now) == len(released):
+        return [without_new_fields(*pair, key) for pair in zip(now, released, strict=True)]
+    if isinstance(now, dict) and isinstance(released, dict) and key in ("", "results", "metrics", "requirements"):
+        return {name: without_new_fields(now[name], released[name], name) for name in now if name in released}
+    return now
+
+
 def copy_stored(shop, name):
     shutil.copytree(STORED / name, shop.root, dirs_exist_ok=True)
     # Under its usual name, pytest would collect scenarios that have no whole cassette.
@@ -28,7 +37,8 @@ def test_a_stored_project_gives_the_json_of_its_release(empty, name):
     cassettes = empty.files("cassettes")
     output = empty("record", "--json", "--no-report")
     assert (output.code, output.json["recording"]["requests"], empty.files("cassettes")) == (0, 0, cassettes)
-    assert empty("run", "--json").json == json.loads((STORED / "results" / f"{name}.json").read_text("utf-8"))
+    released = json.loads((STORED / "results" / f"{name}.json").read_text("utf-8"))
+    assert without_new_fields(empty("run", "--json").json, released) == released
 
 
 @pytest.mark.parametrize("name", PROJECTS)

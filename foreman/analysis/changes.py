@@ -10,7 +10,7 @@ from foreman.analysis.pairing import by_name_then_order
 from foreman.checks.path_types import PathType
 from foreman.checks.paths import EACH, Path
 from foreman.files.values import Json, lookup, word
-from foreman.metrics.requirements import OFF_CONTRACT_ROWS, Requirement
+from foreman.metrics.requirements import Requirement
 from foreman.run.deciding import CALLS_IN
 from foreman.run.results import Result, Sample
 
@@ -155,7 +155,7 @@ def _miss(requirement: Requirement) -> float:
     """Larger when the figure is worse."""
     if requirement.value is None:
         return math.inf
-    return requirement.value if requirement.name == OFF_CONTRACT_ROWS else -requirement.value
+    return requirement.value if requirement.is_maximum else -requirement.value
 
 
 def _failure_words(result: Result) -> str:

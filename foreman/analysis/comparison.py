@@ -5,8 +5,9 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
 from foreman.analysis.pairing import by_name_then_order, paired
-from foreman.files.values import count
+from foreman.files.values import Json, count
 from foreman.metrics.metric import RowResult
+from foreman.metrics.release_error import RELEASE_ERROR
 from foreman.metrics.statistics import mcnemar
 from foreman.run.results import DatasetResult, Result
 
@@ -23,7 +24,7 @@ _ROW_KEYS: tuple[Callable[[str, RowResult], Hashable], ...] = (
 class FieldComparison(NamedTuple):
     before: float  # its accuracy
     after: float
-    fixed: int  # rows in which the field had an error, and has none
+    fixed: int  # rows in which the field has fewer errors than it had
     broken: int
     p_value: float
 
@@ -46,6 +47,7 @@ class RowComparison(NamedTuple):
     may_hide_a_release: bool  # among those, an old row is held and a new one is released
     p_value: float
     fields: dict[str, FieldComparison]
+    release_errors: tuple[Json, Json]  # before and after, each over all of its side's rows
 
     @property
     def worse_fields(self) -> list[str]:
@@ -109,6 +111,7 @@ def compare_rows(before: Result, after: Result) -> RowComparison | None:
         may_hide_a_release=_any_decides(gone, "hold") and _any_decides(come, "release"),
         p_value=mcnemar(len(set(fixed) - copies), len(set(broken) - copies)),
         fields=_compare_fields(before.dataset, after.dataset, was_named),
+        release_errors=(before.dataset.metrics[RELEASE_ERROR], after.dataset.metrics[RELEASE_ERROR]),
     )
 
 
@@ -121,9 +124,12 @@ def _compare_fields(
     fixed, broken = Counter[str](), Counter[str]()
     for row, tallies in zip(after.rows, after.observed["fields"], strict=True):
         if row.id in was_named and not row.is_copy and (old := old_tallies[was_named[row.id]]) != tallies:
-            was_wrong, is_wrong = ({each.field for each in side if each.is_an_error} for side in (old, tallies))
-            fixed.update((was_wrong - is_wrong) & {each.field for each in tallies})
-            broken.update(is_wrong - was_wrong)
+            errors_before, errors_after = (
+                Counter(each.field for each in side if each.is_an_error) for side in (old, tallies)
+            )
+            on_both_sides = {each.field for each in old} & {each.field for each in tallies}
+            fixed.update((errors_before - errors_after).keys() & on_both_sides)
+            broken.update((errors_after - errors_before).keys() & on_both_sides)
     old_fields = before.metrics["fields"]
     return {
         name: FieldComparison(

@@ -17,6 +17,7 @@ from foreman.cassettes.staleness import line_diff
 from foreman.checks.like.tolerances import Tolerances
 from foreman.checks.operators import OPERATORS
 from foreman.files.values import CONTAINERS, Json, among, brief, clip, count, dotted, same
+from foreman.metrics.budgets import Cost
 from foreman.project.known_failures import KnownFailure
 from foreman.prompts.hidden import hidden_nodes
 from foreman.schemas.canonical import demands_text
@@ -47,9 +48,19 @@ def edits(old: Snapshot, new: Snapshot, renames: Renames) -> list[Edit]:
         found.append(Edit(old.scenarios[name].file, f"The scenario {name} was removed.", True))
     if dropped := [model for model in old.default_models if model not in new.default_models]:
         found.append(Edit(new.settings_file, f"The scenarios no longer run on {', '.join(dropped)} by default.", True))
+    found += _price_edits(old, new)
     changed = [file for file, world in old.worlds.items() if not same(world, new.worlds.get(file))]
     found += [Edit(file, "The world changed.", True) for file in changed]
     return sorted(dict.fromkeys(found), key=lambda edit: not edit.weaker)
+
+
+def _price_edits(old: Snapshot, new: Snapshot) -> Iterator[Edit]:
+    """A lower price is a looser budget."""
+    has_a_budget = any(Cost.key in scenario.maximums for scenario in new.scenarios.values())
+    for model, now in new.prices.items():
+        if (was := old.prices.get(model, now)) != now:
+            is_dearer = was and now and now.input >= was.input and now.output >= was.output
+            yield Edit(new.settings_file, f"The `price` of {model} changed.", has_a_budget and not is_dearer)
 
 
 def _contract_edits(old: ContractSnapshot, new: ContractSnapshot) -> Iterator[Edit]:

@@ -76,23 +76,14 @@ def _catches(project: Project, job_run: JobRun, contract: Contract, broken: Gate
 
 def mutations(gate: Gate) -> Iterator[tuple[Rule, str, Gate]]:
     for rule in gate.rules:
-        yield rule, "drop the rule", _with(gate, rule, ())
+        yield rule, "drop the rule", gate.with_checks(rule, ())
         for check in rule.checks:
             others = tuple(each for each in rule.checks if each is not check)
             if others:
-                yield rule, f"drop '{check}'", _with(gate, rule, others)
+                yield rule, f"drop '{check}'", gate.with_checks(rule, others)
             for changed in _changed(check):
                 checks = tuple(changed if each is check else each for each in rule.checks)
-                yield rule, f"change '{check}' to '{changed.demand}'", _with(gate, rule, checks)
-
-
-def _with(gate: Gate, rule: Rule, checks: tuple[Check, ...]) -> Gate:
-    """With no checks, the rule is dropped."""
-    rules = [
-        replace(each, checks=checks) if each is rule else each for each in gate.rules if checks or each is not rule
-    ]
-    holds, releases = (tuple(each for each in rules if each.effect == effect) for effect in ("hold", "release"))
-    return replace(gate, holds=holds, releases=releases)
+                yield rule, f"change '{check}' to '{changed.demand}'", gate.with_checks(rule, checks)
 
 
 def _changed(check: Check) -> Iterator[Check]:

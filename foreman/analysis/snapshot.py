@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from foreman.apis.messages import File
+from foreman.apis.model import Price
 from foreman.cases.case import Step
 from foreman.cases.rows import Row
 from foreman.cases.scenario import Dataset, Scenario
@@ -92,6 +93,7 @@ class Snapshot(NamedTuple):
     worlds: dict[str, Json]  # by file, less their wording
     settings_file: str
     default_models: tuple[str, ...]
+    prices: dict[str, Price | None]  # by model
 
 
 def snapshot(project: Project) -> Snapshot:
@@ -99,7 +101,8 @@ def snapshot(project: Project) -> Snapshot:
     contracts = {each.name: _contract(each, project.settings.prompt_format) for each in project.contracts([])}
     models = project.settings.default_models
     by_id = {each.id: _scenario(each, models) for each in scenarios}
-    return Snapshot(contracts, by_id, _worlds(project), project.settings.file, models)
+    prices = {name: model.price for name, model in project.settings.models.items()}
+    return Snapshot(contracts, by_id, _worlds(project), project.settings.file, models, prices)
 
 
 def _worlds(project: Project) -> dict[str, Json]:
@@ -157,7 +160,7 @@ def _contract(contract: Contract, prompt_format: int) -> ContractSnapshot:
             for rule in contract.answers.rules
         },
         policy=Policy.of(contract.gate) if contract.has_gate else None,
-        tolerances=contract.compared.tolerances,
+        tolerances=contract.answer_field.tolerances,
         clauses=dict(contract.clauses),
         covers=frozenset(clause for rule in contract.all_rules for clause in rule.covers),
         shared_locations=frozenset(f"{each.document.name} {each.at}" for each in contract.shared_locations),

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from foreman.apis import SPOKEN
+from foreman.apis.messages import Usage
 from foreman.apis.protocol import Generation, SpokenApi
 
 # The protocols that each provider speaks. Where there are several, `api` chooses, and the first is the default.
@@ -15,6 +17,18 @@ PROTOCOLS = {
     "azure": ("chat", "responses"),
     "vertex": ("gemini",),
 }
+
+
+class Price(NamedTuple):
+    """In dollars per million tokens."""
+
+    input: float
+    output: float
+
+    def of(self, usage: Usage) -> float | None:
+        if usage.input is None or usage.output is None:
+            return None
+        return (usage.input * self.input + usage.output * self.output) / 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -34,6 +48,7 @@ class Model(Generation):
     location: str | None = None
     timeout_s: float = 120
     retries: int = 3
+    price: Price | None = None  # in place of those that its cassettes store
     is_from_python: bool = False
 
     @property

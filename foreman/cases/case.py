@@ -54,7 +54,7 @@ class Step(NamedTuple):
     templates: tuple[ScorerTemplate, ...] = ()
     model: Model | None = None  # which answers it, whatever model the scenario runs on
     attachment_template: AttachmentTemplate | None = None  # in place of `attachments`, where a column names a file
-    likes: LikeTemplate | None = None
+    like_template: LikeTemplate | None = None
 
     @property
     def checks(self) -> tuple[Check, ...]:

@@ -44,6 +44,7 @@ def read_dataset(
         rows = _numbered(rows, template)
     if "take" in data:
         lowest = sorted(rows, key=lambda row: (row.hash, row.id))[: int(data["take"])]
+        _refuse_lost_slices(rows, lowest, location)
         rows = sorted(lowest, key=lambda row: row.line)
     if (
         sum(reader.attached_bytes.get(row.line, 0) for row in rows) * data.get("samples", 1)
@@ -57,6 +58,15 @@ def read_dataset(
     require = data.get("require", {"pass_rate": 1})
     thresholds = read_thresholds(require, location / "require", metrics, data.get("samples", 1))
     return Dataset(name, template, tuple(rows), metrics, thresholds)
+
+
+def _refuse_lost_slices(rows: Sequence[Row], taken: Sequence[Row], location: SourceLocation) -> None:
+    for column in location.document.data.get("require", {}).get("by", ()):
+        if lost := {row.slices.get(column) for row in rows} - {row.slices.get(column) for row in taken}:
+            found = (
+                f"`take` leaves no row with '{min(map(str, lost))}' in the column '{column}', which `require` is about"
+            )
+            raise (location / "take").error(f"{found}. Take more, or leave that slice out with `where`.")
 
 
 def _is_hidden(column_name: str, template: CaseTemplate) -> bool:

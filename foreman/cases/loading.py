@@ -80,7 +80,9 @@ class _Loader:
         self.problems += input_misreadings(self.document, shapes)
         self.problems += input_directives(self.project, self.entry.path, location.document, shapes)
         history, unbound_history = self.history(steps[0].contract)
-        asserts = any(step.templates or step.likes or any(each.asserts for each in step.scorers) for step in steps)
+        asserts = any(
+            step.templates or step.like_template or any(each.asserts for each in step.scorers) for step in steps
+        )
         if not asserts and not errors_in(self.problems):
             self.note(location / "expect", f"this scenario asserts nothing. Add `expect` or `gate`{self.misplaced()}.")
         samples = int(data.get("samples", 1))

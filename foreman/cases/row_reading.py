@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -18,7 +18,7 @@ from foreman.checks.path_types import CheckError
 from foreman.files.document import SourceLocation
 from foreman.files.errors import InvalidFileError, Problem, invalid, raise_any
 from foreman.files.file_schema import FileSchema
-from foreman.files.tables import TableRow, read_table
+from foreman.files.tables import TableRow, lacking, read_table
 from foreman.files.values import Json, dotted, is_empty, word
 from foreman.project.cells import LEFT_OUT, Column
 from foreman.project.columns import columns_in, filled, filled_labels
@@ -60,14 +60,12 @@ class RowReader:
 
     @cached_property
     def like_columns(self) -> list[Column]:
-        return [column for each in self.template.likes for column in each.columns]
+        return [column for each in self.template.like_templates for column in each.columns]
 
     def read(self, path: str, warnings: list[Problem]) -> list[Row]:
         columns = [*self.template.columns, *self.label_columns, *self.like_columns]
         others = [*filter(None, [self.id_column]), *self.where.given, *self.slicer.columns]
-        needed = {*others, *(column.name for column in columns if not column.may_be_absent)}
-        names = {name: name in needed for name in (*(column.name for column in columns), *others)}
-        table = read_table(path, self.name, names, warnings)
+        table = read_table(path, self.name, dict.fromkeys([*(column.name for column in columns), *others]), warnings)
         self.delimiter = table.delimiter
         rows, faults = [], list[Problem]()
         step = self.template.steps[0]
@@ -76,7 +74,9 @@ class RowReader:
         for row in own_rows(table.rows, self.name, step.contract.name, gate, warnings):
             self.present.update(row.cells)
             try:
+                _require_columns(row, self.where.given)
                 if self.where.selects(row.cells):
+                    _require_columns(row, others)
                     rows.append(self.row(row))
             except CheckError as error:
                 faults.append(Problem(self.name, row.line, str(error)))
@@ -123,10 +123,18 @@ class RowReader:
         if is_empty(own_id):
             raise invalid(self.name, row.line, f"the id in the column '{self.id_column}' is empty. Fill it in.")
         identity = _digest([asked, given]) if given else asked
-        offsets = self.packed.add([*values.values()]), self.packed.add(likes) if self.template.likes else 0
-        slices = self.slicer.slices_of(row.cells)
         return Row(
-            word(own_id).strip(), row.line, unvaried, identity, self.template, self.packed, *offsets, labels, slices
+            id=word(own_id).strip(),
+            line=row.line,
+            hash=unvaried,
+            identity=identity,
+            template=self.template,
+            packed=self.packed,
+            offset=self.packed.add([*values.values()]),
+            likes_offset=self.packed.add(likes) if self.like_columns else 0,
+            labels=labels,
+            slices=self.slicer.slices_of(row.cells),
+            is_labelled=bool(likes) or any(labels.own.values()) or not (self.label_columns or self.like_columns),
         )
 
     def bind(self, values: Mapping[Column, Json], labels: Labels) -> Case:
@@ -156,6 +164,8 @@ class RowReader:
         return found
 
     def value(self, column: Column, row: TableRow) -> Json:
+        if column.name not in row.cells and not column.may_be_absent:
+            raise CheckError(f"{lacking(row, column.name)}, or give the column a `default`.")
         cell = row.cells.get(column.name, "")
         try:
             if column.role != "answer" and (fault := unread_file_fault(cell, column.path_type, self.folders)):
@@ -169,15 +179,20 @@ class RowReader:
 
     def likes_of(self, row: TableRow) -> dict[str, Json]:
         values = {column: self.value(column, row) for column in self.like_columns}
-        return {name: label for each in self.template.likes for name, label in each.labels(values)}
+        return {name: label for each in self.template.like_templates for name, label in each.labels(values)}
 
     def labels_of(self, row: TableRow) -> Labels:
-        key = repr([row.cells.get(column.name, "") for column in self.label_columns])
+        key = repr([row.cells.get(column.name, ...) for column in self.label_columns])
         if key not in self.labels:
             self.labels[key] = _labels(
                 self.template, {column: self.value(column, row) for column in self.label_columns}
             )
         return self.labels[key]
+
+
+def _require_columns(row: TableRow, names: Iterable[str]) -> None:
+    if absent := [name for name in names if name not in row.cells]:
+        raise CheckError(f"{lacking(row, absent[0])}.")
 
 
 def _labels(template: CaseTemplate, values: Mapping[Column, Json]) -> Labels:

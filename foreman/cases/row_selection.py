@@ -38,6 +38,7 @@ class Where:
         return {column: {loose(_spelt(value)): value for value in values} for column, values in listed.items()}
 
     def selects(self, cells: Mapping[str, Json]) -> bool:
+        """It notes the values that it sees, for `refuse_if_idle`."""
         is_selected = True
         for column, wanted in self._wanted.items():
             value = _one_value(cells, column, "where")

@@ -56,24 +56,32 @@ class Row(NamedTuple):
     likes_offset: int  # of its labels under `like`
     labels: Labels
     slices: Mapping[str, str]  # by column
+    is_labelled: bool  # unless the dataset has labels, and all of this row's are optional and empty
     is_copy: bool = False  # an earlier row has its identity and its labels
 
     @property
     def likes(self) -> dict[str, Json]:
-        labels: dict[str, Json] = self.packed.read(self.likes_offset) if self.template.likes else {}
+        labels: dict[str, Json] = self.packed.read(self.likes_offset) if self.template.like_templates else {}
         return labels
 
     @property
+    def has_a_gate(self) -> bool:
+        return any(step.contract.has_gate for step in self.template.steps)
+
+    @property
     def like_templates(self) -> list[LikeTemplate]:
-        return self.template.likes
+        return self.template.like_templates
 
     @property
     def scorers(self) -> Mapping[str, tuple[Scorer, ...]]:
         """By step."""
-        if not self.template.likes:
+        if not self.template.like_templates:
             return self.labels.scorers
         likes, scorers = self.likes, self.labels.scorers
-        return {**scorers, **{each.step: (each.scorer(likes), *scorers[each.step]) for each in self.template.likes}}
+        return {
+            **scorers,
+            **{each.step: (each.scorer(likes), *scorers[each.step]) for each in self.template.like_templates},
+        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +102,8 @@ class CaseTemplate:
         return [*columns_in([*templates, self.history_template, self.variation]), *files]
 
     @cached_property
-    def likes(self) -> list[LikeTemplate]:
-        return [step.likes for step in self.steps if step.likes]
+    def like_templates(self) -> list[LikeTemplate]:
+        return [step.like_template for step in self.steps if step.like_template]
 
     def case_of(self, row: Row) -> Case:
         values = dict(zip(self.columns, row.packed.read(row.offset), strict=True))

@@ -34,7 +34,9 @@ class Dataset:
     @property
     def likes(self) -> PackedLikes | None:
         return (
-            PackedLikes(self.rows[0].packed, [row.likes_offset for row in self.rows]) if self.template.likes else None
+            PackedLikes(self.rows[0].packed, [row.likes_offset for row in self.rows])
+            if self.template.like_templates
+            else None
         )
 
 

@@ -51,7 +51,7 @@ class StepReader:
         if model:
             _check_own_model(source, target, model)
         scorers, templates = [], []
-        source, likes = take_likes(source)
+        source, like_template = take_likes(source)
         data = source.data
         for kind in (kind for kind in SCORERS if kind.key in data):
             shared, template = kind.split(source) if self.has_dataset else (data[kind.key], None)
@@ -73,7 +73,7 @@ class StepReader:
             templates=tuple(templates),
             model=model,
             attachment_template=attachment_template,
-            likes=likes,
+            like_template=like_template,
         )
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from foreman.checks.assertions import Check
 from foreman.checks.like.check import LikeCheck
-from foreman.checks.like.fields import Field
+from foreman.checks.like.fields import AnswerField
 from foreman.checks.operand_parsing import NO_FACTS, FactPaths, OperandParser
 from foreman.checks.operators import LIKE, OPERATORS, Operator, Takes
 from foreman.checks.path_types import CheckError
@@ -49,11 +49,11 @@ def parse_checks(
     problems: list[Problem],
     facts: FactPaths = NO_FACTS,
     restrict: Callable[[Check], None] = lambda _: None,
-    fields: Field | None = None,
+    answer_field: AnswerField | None = None,
 ) -> tuple[Check, ...]:
     """The checks in a block. `resolve` reads a path, and `restrict` may refuse more than assertions do.
 
-    Only checks on an answer have `fields`, without which `like` is refused.
+    Only checks on an answer have an `answer_field`, without which `like` is refused.
     """
     if not isinstance(block, dict):
         example = "such as {is_true: [field]}"
@@ -68,7 +68,7 @@ def parse_checks(
             continue
         for step, text, operand in _entries(OPERATORS[name], arguments, location / name, problems):
             try:
-                check = _check(name, resolve(text), _Operand(operand), facts, fields)
+                check = _check(name, resolve(text), _Operand(operand), facts, answer_field)
                 restrict(check)
                 checks.append(check)
             except CheckError as error:
@@ -106,12 +106,12 @@ class _Operand(str):
 
 
 @lru_cache(maxsize=4096)
-def _check(name: str, path: Path, operand: _Operand, facts: FactPaths, fields: Field | None) -> Check:
+def _check(name: str, path: Path, operand: _Operand, facts: FactPaths, answer_field: AnswerField | None) -> Check:
     op = OPERATORS[name]
     if name == LIKE:
-        if fields is None:
+        if answer_field is None:
             raise CheckError("`like` is for a scenario's `expect`. Here a comparison is exact: use `equals`.")
-        like = LikeCheck.of(path, OperandParser(facts, op, path).parse(operand.value), fields)
+        like = LikeCheck.of(path, OperandParser(facts, op, path).parse(operand.value), answer_field)
         like.vet()
         vet_lists(like)
         return like

@@ -21,6 +21,8 @@ _COMMANDS = (
     "audit",
     "diff",
     "drift",
+    "calibrate",
+    "compare",
     "pin",
     "probe",
     "prune",

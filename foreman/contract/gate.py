@@ -1,7 +1,7 @@
 """The Gate: a pure function from a record and an answer to hold or release. It fails closed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, NoReturn, TypeAlias
 
@@ -11,6 +11,7 @@ from foreman.checks.paths import Path
 from foreman.contract.answers import AnswerValidator, ParsedAnswer, unusable
 from foreman.contract.facts import Fact, every_item, some_item
 from foreman.contract.python_values import as_data, as_json
+from foreman.files.document import NOWHERE, SourceLocation
 from foreman.files.errors import ForemanError
 from foreman.files.values import Json, count, not_json
 from foreman.schemas.schema import Schema
@@ -25,6 +26,7 @@ class Rule:
     because: str
     checks: tuple[Check, ...]
     covers: tuple[str, ...] = ()
+    location: SourceLocation = NOWHERE
 
     def allows(self, truth: bool | None) -> bool:
         """Whether a check with this outcome leaves the rule able to fire. Doubt counts toward a hold."""
@@ -118,6 +120,14 @@ class Gate:
     @cached_property
     def checks(self) -> list[Check]:
         return [check for rule in self.rules for check in rule.checks]
+
+    def with_checks(self, rule: Rule, checks: tuple[Check, ...]) -> "Gate":
+        """The Gate with these in place of that rule's own. With none, the rule is dropped."""
+        rules = [
+            replace(each, checks=checks) if each is rule else each for each in self.rules if checks or each is not rule
+        ]
+        holds, releases = (tuple(each for each in rules if each.effect == effect) for effect in ("hold", "release"))
+        return replace(self, holds=holds, releases=releases)
 
     def decide(self, record: Json, answer: Json) -> Decision:
         """Hold or release. `answer` is None when there is none.

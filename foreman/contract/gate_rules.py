@@ -179,7 +179,7 @@ def _rule(
             fault = f"the release rule '{name}' reads nothing from the record, so the model alone could release"
             found.append(location.problem(f"{fault}. Add a check on `record.…`."))
     problems += [*found, *_contradictions(checks, location / "when")]
-    return Rule(name, effect, str(data.get("because", "")).strip(), checks, covers)
+    return Rule(name, effect, str(data.get("because", "")).strip(), checks, covers, location)
 
 
 def _contradictions(checks: tuple[Check, ...], location: SourceLocation) -> list[Problem]:

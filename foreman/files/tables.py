@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ _LINES_ABOVE_HEADER = 50
 
 class TableRow(NamedTuple):
     line: int
-    cells: dict[str, Json]  # under the names that were asked for, less any that it may lack and does
+    cells: dict[str, Json]  # under the names that were asked for
     whole: Json = None  # of a row in JSON
 
 
@@ -37,8 +37,8 @@ def loose(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
-def read_table(path: str, name: str, columns: Mapping[str, bool], warnings: list[Problem]) -> Table:
-    """`columns` says of each whether every row must have it. A spreadsheet's header must have them all."""
+def read_table(path: str, name: str, columns: Collection[str], warnings: list[Problem]) -> Table:
+    """A spreadsheet's header must have all the `columns`. A row of JSON may lack some."""
     suffix = os.path.splitext(path)[1].lower()
     if suffix not in SUFFIXES:
         raise invalid(name, None, f"is not a {', '.join(SUFFIXES[:-1])} or .json file. Save the sheet as CSV.")
@@ -116,19 +116,16 @@ def _csv_rows(text: str, name: str, columns: Collection[str], delimiter: str, sk
             yield TableRow(line, {column: cells[place] for column, place in places.items()})
 
 
-def _cells(row: Json, name: str, line: int, columns: Mapping[str, bool]) -> TableRow:
+def _cells(row: Json, name: str, line: int, columns: Collection[str]) -> TableRow:
     if not isinstance(row, dict):
         raise invalid(name, line, f"a row is an object with a key for each column, but this is {brief(row)}.")
     cells = {}
-    for column, is_needed in columns.items():
+    for column in columns:
         found = _nested(row, column) or [cell for key, cell in row.items() if loose(key) == loose(column)]
         if len(found) > 1:
             raise invalid(name, line, f"has {len(found)} columns '{column}'. Rename one.")
         if found:
             cells[column] = found[0]
-        elif is_needed:
-            advice = "Write null for no value, or give the column a `default`."
-            raise invalid(name, line, f"has no column '{column}'. {suggest(column, _paths(row, column))} {advice}")
     return TableRow(line, cells, row)
 
 
@@ -143,14 +140,15 @@ def _nested(value: Json, path: str) -> list[Json]:
     return _nested(found[0], rest) if dot and found else found
 
 
-def _paths(row: dict[str, Json], like: str) -> list[str]:
-    """Those that have as many steps as this one, or else the row's keys."""
-    parent = like.rpartition(".")[0]
-    inner = next(iter(_nested(row, parent)), None) if parent else None
-    return [f"{parent}.{key}" for key in inner] if isinstance(inner, dict) else list(row)
+def lacking(row: TableRow, column: str) -> str:
+    """For a row of JSON that has no such column."""
+    parent = column.rpartition(".")[0]
+    inner = next(iter(_nested(row.whole, parent)), None) if parent else None
+    known = [f"{parent}.{key}" for key in inner] if isinstance(inner, dict) else row.whole
+    return f"has no column '{column}'. {suggest(column, known)} Write null for no value"
 
 
-def _jsonl_rows(content: bytes, name: str, columns: Mapping[str, bool]) -> Iterator[TableRow]:
+def _jsonl_rows(content: bytes, name: str, columns: Collection[str]) -> Iterator[TableRow]:
     if content.count(b"}\n") + content.count(b"}\r") > limits.DATASET_ROWS:
         raise _too_many(name)
     lines = ((number, line) for number, line in enumerate(decoded_lines(content, name), 1) if line.strip())
@@ -163,7 +161,7 @@ def _jsonl_rows(content: bytes, name: str, columns: Mapping[str, bool]) -> Itera
             raise invalid(name, number, f"{error.about('this line')} Each line holds one whole object.") from None
 
 
-def _json_rows(text: str, name: str, columns: Mapping[str, bool]) -> Iterator[TableRow]:
+def _json_rows(text: str, name: str, columns: Collection[str]) -> Iterator[TableRow]:
     rows = parse_json(text, name)
     if not isinstance(rows, list):
         raise invalid(name, 1, "must hold a list, with an object for each row.")

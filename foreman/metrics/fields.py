@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, ClassVar
+from typing import Any, ClassVar, get_args
 
 from foreman.checks.assertions import Check
+from foreman.checks.like.matching import Outcome
 from foreman.checks.operators import LIKE
 from foreman.files.document import SourceLocation
 from foreman.files.errors import suggest
@@ -22,15 +23,17 @@ from foreman.scorers.verdicts import Verdict
 
 _SOME = {"minProperties": 1}
 _IN_ALL_OR_BY_LABEL = {"if": {"type": "object"}, "then": mapping_of(SHARE) | _SOME, "else": SHARE}
-_COUNTED = ("right", "wrong", "missed", "invented", "null", "amiss")
+_OUTCOMES = get_args(Outcome)
 _OF_AN_ENUM = "an enum or a boolean"
 # For each figure, the kinds of tally that it is made of, and the fields that have those.
 _NEEDS = {
-    "accuracy": ((CLASS, *_COUNTED), ""),
+    "accuracy": ((CLASS, *_OUTCOMES), ""),
     "mcc": ((CLASS,), _OF_AN_ENUM),
-    **dict.fromkeys(("macro_f1", "weighted_f1"), ((CLASS, TAG), f"{_OF_AN_ENUM}, or a list of those")),
     **dict.fromkeys(
-        ("precision", "recall", "f1"), (_COUNTED, "a field under `like`. Name a label, as in {label: 0.9}")
+        ("macro_f1", "weighted_f1"), ((CLASS, TAG), f"{_OF_AN_ENUM}, or a list of those in which some row has a value")
+    ),
+    **dict.fromkeys(
+        ("precision", "recall", "f1"), (_OUTCOMES, "a field under `like`. Name a label, as in {label: 0.9}")
     ),
 }
 
@@ -115,13 +118,17 @@ class Fields(Metric):
                     yield Failure(name, LIKE)
 
     def counts_against(self, threshold: Threshold, row: RowResult, observed: Any) -> bool:
-        _, field, *rest = threshold.at
-        lost = [each for each in observed if each.field == field and not each.is_answered]
-        if threshold.bound <= 0 or rest[-1] == "precision":
+        lost = [each for each in observed if each.field == threshold.at[1] and not each.is_answered]
+        if threshold.bound <= 0:
             return False
-        if rest[0] == "labels":
-            return any(each.label == rest[1] for each in lost)
-        return any(rest[0] == "accuracy" or each.kind != "amiss" for each in lost)
+        match threshold.at[2:]:
+            case (*_, "precision"):
+                return False
+            case ("labels", label, _):
+                return any(each.label == label for each in lost)
+            case ("recall" | "f1",):
+                return any(each.kind == "missed" for each in lost)
+        return bool(lost)
 
 
 def _is_of_a_class(check: Check) -> bool:
@@ -135,7 +142,9 @@ def _figures(numbers: Mapping[Tally, int]) -> Json:
             (classes if tally.kind == CLASS else tags)[tally.label, tally.answer] += number
         else:
             outcomes[tally.kind] += number
-    is_labelled = bool(outcomes.keys() - {SURPLUS})
-    outcomes["invented"] += outcomes.pop(SURPLUS, 0)
     figures = classification(classes) if classes else {}
-    return figures | extraction(outcomes) | (multi_label(tags) if tags else {}) if is_labelled else figures
+    if outcomes.keys() - {SURPLUS}:
+        outcomes["invented"] += outcomes.pop(SURPLUS, 0)
+        figures |= extraction(outcomes)  # whose accuracy is the same as a class's
+        figures |= multi_label(tags) if tags else {}
+    return figures

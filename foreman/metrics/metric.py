@@ -1,6 +1,7 @@
 """What every metric is. `registry.py` lists them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeAlias
 
@@ -12,6 +13,14 @@ from foreman.scorers.scorer import Labels, Scorer
 from foreman.scorers.verdicts import Status, Verdict
 
 SHARE = {"type": "number", "minimum": 0, "maximum": 1}
+
+
+class Release(IntEnum):
+    """What became of a row. Of several, the largest counts."""
+
+    HELD = 0
+    RIGHT = 1
+    WRONG = 2  # released, though it fails a check
 
 
 class RowStep(NamedTuple):
@@ -46,6 +55,9 @@ class RowResult(NamedTuple):
     steps: tuple[RowStep, ...] = ()
     compared: ComparedRow = ComparedRow()
     slices: Mapping[str, str] = {}  # by column
+    release: Release = Release.HELD
+    cost_usd: float | None = None  # the mean of its samples
+    latencies_s: tuple[float, ...] = ()  # of each sample that made a call
 
     @property
     def gates(self) -> dict[str, str]:
@@ -76,6 +88,15 @@ class LabelledRow(Protocol):
 
     @property
     def slices(self) -> Mapping[str, str]: ...
+
+    @property
+    def identity(self) -> str: ...
+
+    @property
+    def is_labelled(self) -> bool: ...
+
+    @property
+    def has_a_gate(self) -> bool: ...
 
 
 class Metric:

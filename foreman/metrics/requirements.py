@@ -22,6 +22,7 @@ class Requirement(NamedTuple):
     bound: float
     value: float | None  # None if it could not be measured
     ok: bool
+    is_maximum: bool = False
 
 
 def require_schema() -> Json:
@@ -61,10 +62,9 @@ def _possible_failures(metric: Metric) -> set[Failure]:
 def requirements_of(thresholds: Sequence[Threshold], measured: Mapping[str, Json]) -> tuple[Requirement, ...]:
     def requirement(threshold: Threshold) -> Requirement:
         value = next(iter(lookup(measured, threshold.at)), None)
-        if value is None:
-            return Requirement(threshold.name, threshold.bound, None, False)
-        ok = value <= threshold.bound if threshold.is_maximum else value >= threshold.bound - SLACK
-        return Requirement(threshold.name, threshold.bound, value, ok)
+        bound, is_maximum = threshold.bound, threshold.is_maximum
+        ok = value is not None and (value <= bound if is_maximum else value >= bound - SLACK)
+        return Requirement(threshold.name, bound, value, ok, is_maximum)
 
     return tuple(map(requirement, thresholds))
 
@@ -82,4 +82,4 @@ def uncounted_off_contract(
         for index, row in enumerate(rows)
         if row.status == "off-contract"
     )
-    return [Requirement(OFF_CONTRACT_ROWS, 0, number, False)] if number else []
+    return [Requirement(OFF_CONTRACT_ROWS, 0, number, False, is_maximum=True)] if number else []

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from typing import Any
 
+from foreman.checks.like.matching import COUNTED
 from foreman.files.values import Json
 
 OFF_CONTRACT = "off-contract"  # what a row with no usable answer is counted as having said
@@ -60,9 +61,9 @@ def extraction(outcomes: Counter[str]) -> dict[str, Json]:
     """A share of nothing is None, so that it neither meets a requirement nor looks like a failure."""
     right = outcomes["right"]
     answered, labelled = (right + outcomes["wrong"] + outcomes[other] for other in ("invented", "missed"))
-    return {name: outcomes[name] for name in ("right", "wrong", "missed", "invented")} | {
+    return {name: outcomes[name] for name in COUNTED} | {
         "total": outcomes.total(),
-        "accuracy": (right + outcomes["null"]) / outcomes.total(),
+        "accuracy": (right + outcomes["both_null"]) / outcomes.total(),
         "precision": right / answered if answered else None,
         "recall": right / labelled if labelled else None,
         "f1": 2 * right / (answered + labelled) if answered or labelled else None,

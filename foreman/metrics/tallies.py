@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from foreman.checks.assertions import Check
-from foreman.checks.like.fields import Field
-from foreman.checks.like.matching import Match, match
+from foreman.checks.like.fields import AnswerField
+from foreman.checks.like.matching import ALIKE, Match, match
 from foreman.checks.operators import LIKE
 from foreman.files.values import word
 from foreman.metrics.metric import ScorersByStep
@@ -29,7 +29,7 @@ class Tally(NamedTuple):
 
     @property
     def is_an_error(self) -> bool:
-        return self.label != self.answer if self.kind in (CLASS, TAG) else self.kind not in ("right", "null")
+        return self.label != self.answer if self.kind in (CLASS, TAG) else self.kind not in ALIKE
 
 
 _tally = lru_cache(maxsize=65536)(Tally)  # so that the rows share them
@@ -63,37 +63,41 @@ class _Tallier:
         self._step, self._is_answered = step, is_answered
         self.tallies: list[Tally] = []
 
-    def _note(self, field: Field, kind: str, label: str | None = None, answer: str | None = None) -> None:
+    def _note(self, field: AnswerField, kind: str, label: str | None = None, answer: str | None = None) -> None:
         name = qualified(self._step, field.name)
         self.tallies.append(_tally(name, kind, label, answer, self._is_answered))
 
-    def add(self, found: Match, lone: str | None = None) -> None:
-        """`lone` is the outcome of an item that it lies in, if that has no partner."""
+    def add(self, found: Match, unpaired_as: str | None = None) -> None:
+        """`unpaired_as` is the outcome of an item that it lies in, if that has no partner."""
         if found.form == "mapping":
             for part in found.parts:
-                self.add(part, lone)
+                self.add(part, unpaired_as)
             return
         if found.parts:
-            self._add_items(found, lone)
+            self._add_items(found, unpaired_as)
         else:
-            self._count(found.field, found.outcome, lone)
+            self._count(found.field, found.outcome, unpaired_as)
         if found.field.is_a_class:
             answer = word(found.label if found.ok else found.answer) if self._is_answered else None
             self._note(found.field, CLASS, word(found.label), answer)
 
-    def _count(self, field: Field, outcome: str, lone: str | None) -> None:
-        if outcome not in ("null", "amiss"):
-            self._note(field, SURPLUS if lone == "invented" else outcome)
-        elif not lone:
-            self._note(field, outcome if self._is_answered else "amiss")
+    def _count(self, field: AnswerField, outcome: str, unpaired_as: str | None) -> None:
+        if outcome not in ("both_null", "unlike"):
+            self._note(field, SURPLUS if unpaired_as == "invented" else outcome)
+        elif not self._is_answered:
+            self._note(field, "unlike")
+        elif not unpaired_as:
+            self._note(field, outcome)
 
-    def _add_items(self, found: Match, lone: str | None) -> None:
+    def _add_items(self, found: Match, unpaired_as: str | None) -> None:
         for item in found.parts:
             for outcome in ("missed", "invented") if item.outcome == "wrong" else (item.outcome,):
-                self._count(found.field, outcome, lone)
+                self._count(found.field, outcome, unpaired_as)
             if item.form != "leaf":
-                self.add(item, item.outcome if item.outcome in ("missed", "invented") else lone)
+                self.add(item, item.outcome if item.outcome in ("missed", "invented") else unpaired_as)
         if found.field.item.path_type.choices:
-            labelled, given = (set(map(word, side or ())) for side in (found.label, found.answer))
+            labelled, given = (
+                set(map(word, side if isinstance(side, list) else ())) for side in (found.label, found.answer)
+            )
             for tag in sorted(labelled | given):
                 self._note(found.field, TAG, tag if tag in labelled else None, tag if tag in given else None)

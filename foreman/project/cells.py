@@ -3,20 +3,20 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
 from foreman.checks.membership import is_enum_value
 from foreman.checks.operators import LIKE
 from foreman.checks.path_types import CheckError, PathType
-from foreman.checks.text import composed
 from foreman.files.errors import suggest
 from foreman.files.file_schema import FLAG, FileSchema, closed, described_as
 from foreman.files.json_reader import NotJsonError, read_json
 from foreman.files.tables import loose
 from foreman.files.values import Json, brief, clip, has_type, inline, is_empty, is_number, word
 from foreman.project.directives import assertion_in
-from foreman.project.spellings import NUMBER, in_date_format, is_date_format, read_instant, read_number
+from foreman.project.nested_cells import declared_only, holds_dates, with_dates_read
+from foreman.project.spellings import NUMBER, in_date_format, is_date_format, read_date_label, read_instant, read_number
 
 TRUTHS = {**dict.fromkeys(("true", "yes", "1"), True), **dict.fromkeys(("false", "no", "0"), False)}
 LEFT_OUT = ...  # for an empty cell whose place takes no null
@@ -67,7 +67,7 @@ class Column:
             raise CheckError(f"{found}. Write it as '%d/%m/%Y' or '%m/%d/%Y'.")
         if self.separator and not self.listed and not self.path_type.allows("array"):
             raise CheckError(f"`separator` gives a list, but this is {self.path_type.type_words}. Remove it.")
-        if self.date_format and not place.allows("string"):
+        if self.date_format and not (place.allows("string") or self._has_inner_dates):
             raise CheckError(f"`date_format` gives a date as text, but this is {place.type_words}. Remove it.")
         if self.optional and self.default is not LEFT_OUT:
             raise CheckError("`default` and `optional` each say what an empty cell means. Remove one.")
@@ -85,10 +85,25 @@ class Column:
 
     def read(self, cell: Json, delimiter: str | None) -> Json:
         """`value`, with the options that every kind of column has."""
-        if self.may_be_absent and (not self._takes_null if cell is None else isinstance(cell, str) and is_empty(cell)):
+        if self.may_be_absent and self._is_blank(cell):
             return LEFT_OUT if self.optional else self.value(self.default, None)
         value = self.value(cell, delimiter)
-        return _declared_only(value, self.path_type) if self.ignores_extra else value
+        value = declared_only(value, self.path_type) if self.ignores_extra else value
+        return (
+            with_dates_read(value, self.path_type, self.date_format)
+            if self._has_inner_dates and not self.separator
+            else value
+        )
+
+    @cached_property
+    def _has_inner_dates(self) -> bool:
+        return self.operator == LIKE and not self.path_type.allows("string") and holds_dates(self.path_type)
+
+    def _is_blank(self, cell: Json) -> bool:
+        """Null is a value, where its place takes one."""
+        if cell is None:
+            return not self._takes_null
+        return isinstance(cell, str) and is_empty(cell)
 
     @cached_property
     def _is_compared_whole(self) -> bool:
@@ -193,6 +208,8 @@ class Column:
                 if is_number(cell) and not has_type(cell, path_type.types) and "string" in path_type.types
                 else cell
             )
+        if self._format and self.operator == LIKE and delimiter is None:
+            return read_date_label(cell, self._format, self.date_format)
         if self._format and self.date_format:
             return in_date_format(cell.strip(), self._format, self.date_format)
         if self._format:
@@ -213,18 +230,6 @@ class Column:
             (("array", "object"), lambda: _json(cell)),
         ]
         return next((read() for types, read in readers if path_type.allows(*types)), TRUTHS.get(loose(cell), cell))
-
-
-def _declared_only(value: Json, path_type: PathType) -> Json:
-    if isinstance(value, list):
-        return [_declared_only(item, _member(path_type, 0)) for item in value]
-    if isinstance(value, dict) and path_type.names:
-        declared = (name for name in value if composed(name) in map(composed, path_type.names))
-        return {name: _declared_only(value[name], _member(path_type, name)) for name in declared}
-    return value
-
-
-_member = lru_cache(maxsize=1024)(PathType.member_if_known)
 
 
 def _json(cell: str) -> Json:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from foreman.checks.like.fields import Field
+from foreman.checks.like.fields import AnswerField
 from foreman.checks.like.tolerances import read_tolerances
 from foreman.checks.operand_parsing import FactPaths
 from foreman.checks.path_types import PathType
@@ -69,7 +69,7 @@ class LoadedContract(BaseContract):
     function: UserFunction | None
     probes: tuple[str, ...]
     facts: FactPaths
-    compared: Field  # the whole answer, as `like` compares it
+    answer_field: AnswerField  # the whole answer, as `like` compares it
     document: Document
     clauses: Mapping[str, str]
     shared_locations: tuple[SourceLocation, ...]  # the places in other files that it refers to
@@ -255,7 +255,7 @@ class _Loader:
             function=function,
             probes=tuple(data.get("x-probes", ())),
             facts=facts,
-            compared=Field(PathType.of(answers.shape), tolerances),
+            answer_field=AnswerField(PathType.of(answers.shape), tolerances, answers.has_instances),
             document=self.document,
             clauses=clauses or {},
             shared_locations=tuple(self.files.used),

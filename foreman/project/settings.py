@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from foreman.apis import anthropic
-from foreman.apis.model import PROTOCOLS, Model, protocol_of
+from foreman.apis.model import PROTOCOLS, Model, Price, protocol_of
 from foreman.cassettes.store import file_name
 from foreman.clients.endpoints import ENDPOINTS, AzureAddress
 from foreman.files.document import Document, SourceLocation, load
@@ -28,6 +28,7 @@ _NAME: dict[str, Json] = {
     "pattern": "^[A-Za-z0-9.:_-]+$",
     "patternErrorMessage": "must be an id, with no spaces or slashes",
 }
+_PER_MILLION = described_as("Give the dollars for a million tokens.", {"type": "number", "minimum": 0, "maximum": 1e6})
 _MODEL = closed(
     {
         "provider": described_as(f"Give one of: {', '.join(PROTOCOLS)}.", {"enum": list(PROTOCOLS)}),
@@ -51,6 +52,7 @@ _MODEL = closed(
         "project": _NAME | _PRIVATE,
         "location": _NAME,
         "extra": {"type": "object"} | _PRIVATE,
+        "price": closed(dict.fromkeys(Price._fields, _PER_MILLION), *Price._fields),
     },
     "provider",
     "model",
@@ -159,11 +161,12 @@ def bare_settings(root: str) -> Settings:
 
 
 def _model(name: str, keys: dict[str, Json], prompt_format: int) -> Model:
-    whole: dict[str, Json] = {key: int(keys[key]) for key in ("max_output_tokens", "retries") if key in keys}
+    typed: dict[str, Json] = {key: int(keys[key]) for key in ("max_output_tokens", "retries") if key in keys}
+    typed |= {"price": Price(**keys["price"])} if "price" in keys else {}
     default: dict[str, Json] = {"api": next(iter(_apis(keys["provider"])), None)}
     if keys["provider"] == "azure":
         default["api_version"] = AzureAddress.read(keys.get("base_url", "")).api_version
-    return Model(name=name, prompt_format=prompt_format, **(default | keys | whole))
+    return Model(name=name, prompt_format=prompt_format, **(default | keys | typed))
 
 
 def _apis(provider: str) -> tuple[str, ...]:

@@ -14,6 +14,10 @@ NUMBER = re.compile(r"[-+]?(?:[0-9]{1,300}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-
 _NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 
 
+class NoDateError(CheckError):
+    """As against a text that could be two."""
+
+
 class _Convention(NamedTuple):
     """A way to write a number."""
 
@@ -58,7 +62,7 @@ def read_number(cell: str, delimiter: str | None) -> Json:
 def read_instant(cell: str, kind: str) -> str:
     if kind == "date-time" or parse_instant(cell):
         if not parse_instant(cell):
-            raise CheckError(f"{brief(cell)} is not an ISO date-time. Write it as 2026-08-19T16:30:00Z.")
+            raise NoDateError(f"{brief(cell)} is not an ISO date-time. Write it as 2026-08-19T16:30:00Z.")
         return re.sub(r"[ T]00:00(:00)?$", "", cell) if kind == "date" else cell.replace(" ", "T", 1)
     days = set()
     for layout in _NAMED_MONTHS:
@@ -83,10 +87,20 @@ def read_instant(cell: str, kind: str) -> str:
                 continue
     if len(days) != 1:
         found = f"could be {' or '.join(sorted(days))}" if days else "is not a date"
-        raise CheckError(
+        raise (CheckError if days else NoDateError)(
             f"{brief(cell)} {found}. Write dates as 2026-08-19, or give the column a date_format, such as '%d/%m/%Y'."
         )
     return days.pop()
+
+
+def read_date_label(text: str, kind: str, layout: str | None) -> str:
+    """For `like`, in JSON. A text that is no date, such as YYYY-MM-DD, stays as the file has it."""
+    if layout and re.search("[0-9]", text):
+        return in_date_format(text.strip(), kind, layout)
+    try:
+        return read_instant(text.strip(), kind)
+    except NoDateError:
+        return text
 
 
 def is_date_format(layout: str) -> bool:

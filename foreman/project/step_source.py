@@ -36,4 +36,4 @@ class StepSource:
     def checks_on_the_answer(self, block: Json, location: SourceLocation) -> tuple[Check, ...]:
         contract = self.contract
         resolve = partial(parse_path, shape=contract.answers.shape)
-        return parse_checks(block, location, resolve, self.problems, contract.facts, fields=contract.compared)
+        return parse_checks(block, location, resolve, self.problems, contract.facts, answer_field=contract.answer_field)

@@ -7,7 +7,7 @@ from foreman.analysis.comparison import RowComparison, p_words
 from foreman.analysis.diff import VersionChange
 from foreman.files.values import Json, count
 from foreman.report.markdown import plain
-from foreman.report.words import percent
+from foreman.report.words import at_most, percent
 
 _MOST_ROW_IDS = 5
 _MOST_FIELDS = 50
@@ -28,7 +28,16 @@ def rows_words(rows: RowComparison) -> str:
     turned = (("from hold to release", rows.newly_released), ("from release to hold", rows.newly_held))
     counts = [f"{len(rows.fixed):,} fixed", f"{len(rows.broken):,} broken"]
     counts += [f"{len(ids):,} {label}" for label, ids in turned if ids]
-    return f"{percent(rows.before)} → {percent(rows.after)}; {', '.join(counts)}. {rows.sentence}"
+    found = f"{percent(rows.before)} → {percent(rows.after)}; {', '.join(counts)}. {rows.sentence}"
+    if all(each["rate"] is None for each in rows.release_errors):
+        return found
+    return f"{found} Release error: {' → '.join(map(_release_error_words, rows.release_errors))}."
+
+
+def _release_error_words(error: Json) -> str:
+    if error["rate"] is None:
+        return "unknown"
+    return f"at most {at_most(error['upper'])} ({error['wrong']:,} of {error['released']:,})"
 
 
 def changed_fields(rows: RowComparison) -> Iterator[tuple[str, str]]:
@@ -81,5 +90,6 @@ def rows_json(rows: RowComparison) -> Json:
         "newly_released_rows": rows.newly_released,
         "newly_held_rows": rows.newly_held,
         "changed_rows": rows.changed,
+        "release_error": BeforeAfter(*rows.release_errors)._asdict(),
         "fields": {name: each._asdict() for name, each in rows.fields.items()},
     }

@@ -1,6 +1,6 @@
 """A page for one dataset on one model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from foreman.analysis.comparison import compare_rows
@@ -12,6 +12,7 @@ from foreman.report import words
 from foreman.report.explain import confusions, failing_rows, fields_from_worst, needs_recording
 from foreman.report.folder import page_path
 from foreman.report.judges import Judge
+from foreman.report.plots import spread
 from foreman.report.rendering import render
 from foreman.report.rows_csv import input_words
 from foreman.report.side_by_side import shown_rows
@@ -23,7 +24,6 @@ _FAILING_ROWS = 100
 _ROWS_IN_CELLS = 4000  # over all of a heat map's cells, so that the page of a large dataset opens at once
 _MOST_LABELS = 200
 _MOST_REQUIREMENTS = 6
-_LINE_HEIGHT = 0.1  # as a share of the plot's height
 
 
 class Cell(NamedTuple):
@@ -69,7 +69,7 @@ def _heat_map(index: int, field: str, metrics: Json, dataset: DatasetResult) -> 
 def _plot(results: Sequence[Result]) -> tuple[str, list[Point]]:
     """Against cost where every model's is known, and otherwise against latency."""
     results = sorted(results, key=lambda result: result.pass_rate, reverse=True)
-    heights = _spread([result.pass_rate for result in results])
+    heights = spread([result.pass_rate for result in results])
     by_cost = all(result.cost_usd for result in results)
     amounts = [(result.cost_usd if by_cost else result.latency_s) or 0 for result in results]
     show, most = words.money if by_cost else words.seconds, max(amounts, default=0) or 1
@@ -78,15 +78,6 @@ def _plot(results: Sequence[Result]) -> tuple[str, list[Point]]:
         for result, amount, label_y in zip(results, amounts, heights, strict=True)
     ]
     return "cost of the whole dataset" if by_cost else "mean latency", points
-
-
-def _spread(heights: Sequence[float]) -> Iterator[float]:
-    """Descending heights, moved a line apart so that their labels do not overlap."""
-    gap, ceiling = _LINE_HEIGHT / max(1, len(heights) * _LINE_HEIGHT), 1.0
-    for index, height in enumerate(heights, 1):
-        placed = max(min(height, ceiling), gap * (len(heights) - index))
-        ceiling = placed - gap
-        yield placed
 
 
 def _listed(requirements: Sequence[Requirement]) -> Sequence[Requirement]:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from foreman.cassettes.staleness import Cause
+from foreman.checks.like.matching import COUNTED
 from foreman.files.values import Json, clip, inline, printable
 from foreman.metrics.metric import RowResult
+from foreman.metrics.release_error import RELEASE_ERROR
 from foreman.report import words
 from foreman.run.results import DatasetResult, Result, Sample
 
@@ -97,10 +99,13 @@ def sampling(result: Result) -> str:
 
 
 def findings(dataset: DatasetResult) -> Iterator[tuple[str, str]]:
-    """What goes wrong most, each after a word for its kind."""
+    """What may be released wrongly and what goes wrong most, each after a word for its kind."""
+    is_required = any(each.name == RELEASE_ERROR for each in dataset.requirements)
+    if dataset.metrics and ((error := dataset.metrics[RELEASE_ERROR])["wrong"] or is_required):
+        yield "releases", words.release_error(error)
     worst = [(name, each) for name, each in fields_from_worst(dataset.metrics) if each["accuracy"] < 1]
     for name, each in worst[:_WORST_FIELDS]:
-        counts = ", ".join(f"{each[key]:,} {key}" for key in ("right", "wrong", "missed", "invented") if each[key])
+        counts = ", ".join(f"{each[key]:,} {key}" for key in COUNTED if each[key])
         yield "field", f"{name}: accuracy {words.percent(each['accuracy'])}" + (f" ({counts})" if counts else "")
     yield from (("confused", confusion_words(each)) for each in confusions(dataset))
 

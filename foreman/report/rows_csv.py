@@ -18,7 +18,7 @@ from foreman.metrics.tallies import CLASS, SURPLUS, TAG, Tally
 from foreman.run.results import DatasetResult
 
 CSV_OPENING = "\ufeffid,line,status,reason,gate,wrong release,"  # the mark makes Excel read it as UTF-8
-_OUTCOME_WORDS = {"null": "both empty", "amiss": "unlike", SURPLUS: "invented"}
+_OUTCOME_WORDS = {"both_null": "both empty", SURPLUS: "invented"}
 _FORMULA = re.compile(r"\s*[=+@\uff1d\uff0b\uff0d\uff20-]|[\t\r\n]")
 
 
@@ -35,7 +35,7 @@ def rows_csv(scenario: Scenario, judged: DatasetResult) -> Iterator[bytes]:
     classes = dict.fromkeys(each.field for each in tallies if each.kind == CLASS)
     compared = dict.fromkeys(each.field for each in tallies if each.kind not in (CLASS, TAG, SURPLUS))
     labels = dict.fromkeys(name for row in judged.rows for name in row.expected)
-    labels |= dict.fromkeys(name for each in scenario.dataset.template.likes for name in each.by_name)
+    labels |= dict.fromkeys(name for each in scenario.dataset.template.like_templates for name in each.by_name)
     kinds = {"by": judged.rows[0].slices, "expected": labels, "got": classes, "outcome": compared}
     header = [f"{kind} {name}" for kind, names in kinds.items() for name in names]
     buffer = io.StringIO()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from foreman.apis.messages import File
 from foreman.checks.like.check import LikeCheck
-from foreman.checks.like.matching import Match
+from foreman.checks.like.matching import ALIKE, Match
 from foreman.checks.operators import LIKE
 from foreman.checks.path_types import CheckError
 from foreman.files import limits
@@ -31,7 +31,7 @@ class Line(NamedTuple):
     tolerance: str = ""  # if that is what made the two alike
 
 
-class Comparison(NamedTuple):
+class LabelTable(NamedTuple):
     step: str
     lines: list[Line]
     is_cut: bool
@@ -39,7 +39,7 @@ class Comparison(NamedTuple):
 
 class ShownRow(NamedTuple):
     row: RowResult
-    comparisons: list[Comparison]
+    comparisons: list[LabelTable]
     fails_besides: bool  # on something else than `like`
     documents: list[str]
     files: list[File]
@@ -48,10 +48,10 @@ class ShownRow(NamedTuple):
     @property
     def unlike(self) -> list[str]:
         lines = (line for each in self.comparisons for line in each.lines)
-        return [line.name for line in lines if not line.depth and line.outcome not in ("right", "null")]
+        return [line.name for line in lines if not line.depth and line.outcome not in ALIKE]
 
 
-def comparison(verdict: Verdict) -> Comparison | None:
+def comparison(verdict: Verdict) -> LabelTable | None:
     """None if the step has no `like`, or no usable answer."""
     likes = [check for check in checks_in(verdict.scorers) if isinstance(check, LikeCheck) and check.has_one_label]
     if verdict.reason or not likes:
@@ -61,30 +61,30 @@ def comparison(verdict: Verdict) -> Comparison | None:
     except CheckError:  # which its check reports
         return None
     lines = list(islice((line for each in matches for line in _lines(each, 0, 0)), _MOST_LINES + 1))
-    return Comparison(verdict.name, lines[:_MOST_LINES], len(lines) > _MOST_LINES)
+    return LabelTable(verdict.name, lines[:_MOST_LINES], len(lines) > _MOST_LINES)
 
 
-def _lines(found: Match, depth: int, above: int, lone: str | None = None, name: str = "") -> Iterator[Line]:
-    """`above` is how many steps of its path a heading has given. `lone` is the outcome of an item with no partner."""
+def _lines(found: Match, depth: int, above: int, unpaired_as: str | None = None, name: str = "") -> Iterator[Line]:
+    """`above`: the steps of its path that a heading has given. `unpaired_as`: an item's outcome, with no partner."""
     own_name = name or ".".join(map(str, found.field.steps[above:])) or "$"
     if not found.parts:
-        label = None if lone == "invented" else inline(found.label)
-        answer = None if lone == "missed" else inline(found.answer)
+        label = None if unpaired_as == "invented" else inline(found.label)
+        answer = None if unpaired_as == "missed" else inline(found.answer)
         tolerance = found.field.tolerance if found.outcome == "right" and found.label != found.answer else None
         yield Line(depth, own_name, found.outcome, label, answer, str(tolerance or ""))
     elif found.form == "mapping" and not name:
         for part in found.parts:
-            yield from _lines(part, depth, above, lone)
+            yield from _lines(part, depth, above, unpaired_as)
     elif found.form == "mapping":
         yield Line(depth, own_name, found.outcome)
         for part in found.parts:
-            yield from _lines(part, depth + 1, len(found.field.steps), lone)
+            yield from _lines(part, depth + 1, len(found.field.steps), unpaired_as)
     else:
         yield Line(depth, own_name, found.outcome)
         for number, item in enumerate(found.parts, 1):
-            is_lone = item.outcome in ("missed", "invented")
+            is_unpaired = item.outcome in ("missed", "invented")
             title = "extra item" if item.outcome == "invented" else f"item {number}"
-            yield from _lines(item, depth + 1, above, item.outcome if is_lone else lone, title)
+            yield from _lines(item, depth + 1, above, item.outcome if is_unpaired else unpaired_as, title)
 
 
 def shown_rows(job_run: JobRun) -> list[ShownRow]:

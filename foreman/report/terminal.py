@@ -66,7 +66,7 @@ def _table(results: Sequence[Result]) -> Iterator[str]:
         notes = one_line("; ".join(_notes(result)))
         yield f"{status}  {scenario_id:<{widths[1]}}  {model:<{widths[2]}}  {notes}".rstrip()
         if result.dataset and result.is_green:
-            yield from (f"{'':<{widths[0]}}  {kind} {one_line(text)}" for kind, text in findings(result.dataset))
+            yield from (f"{'':<{widths[0]}}  {kind:<8} {one_line(text)}" for kind, text in findings(result.dataset))
 
 
 def _notes(result: Result) -> Iterator[str]:

@@ -1,15 +1,18 @@
 """Figures and verdicts in words, the same wherever they are shown."""
 
+import math
 import shlex
 from collections import Counter
 from collections.abc import Iterable
 
 from foreman.cassettes.store import OF_TESTS
 from foreman.contract.gate import Decision
+from foreman.files.values import Json, count
 from foreman.run.results import DecisionSummary, Result
 from foreman.scorers.verdicts import STATUSES
 
 IDENTICAL = "The samples are identical at temperature 0, so the interval means little."
+ASSUMPTION = "This assumes that the rows are drawn like your traffic, and were not used to tune the prompt."
 MEANINGS = {
     "fail": "The answer conformed, and something that must hold of it did not.",
     "off-contract": "The model answered, but outside the contract, so no assertion was run.",
@@ -30,6 +33,23 @@ def money(usd: float | None) -> str:
 def percent(share: float) -> str:
     """Never rounded up to all, or down to none."""
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}".replace(".0%", "%")
+
+
+def at_most(share: float) -> str:
+    """A bound in percent, which is rounded up."""
+    return (
+        f"{math.ceil(share * 10_000 - 1e-6) / 100:g}%" if share < 0.1 else f"{math.ceil(share * 1000 - 1e-6) / 10:g}%"
+    )
+
+
+def release_error(error: Json) -> str:
+    """`metrics.release_error`, in one sentence."""
+    if not error["released"]:
+        return "The Gate released no row, so nothing is known of how often a release is wrong."
+    if error["rate"] is None:
+        return "The release error is not measured, since no check could fail a row that is released."
+    found = f"{error['wrong']:,} of the {count(error['released'], 'row')} that it released failed a check"
+    return f"With 95% confidence, at most {at_most(error['upper'])} of what the Gate releases is wrong: {found}."
 
 
 def seconds(latency: float | None) -> str:

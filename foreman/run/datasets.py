@@ -7,7 +7,10 @@ from typing import Any
 
 from foreman.cassettes.cassette import Cassette
 from foreman.files.errors import Fault
-from foreman.files.values import count
+from foreman.files.values import Json, count
+from foreman.metrics.bounds import releases_for_a_bound, rows_for_a_bound
+from foreman.metrics.budgets import Cost, Latency
+from foreman.metrics.release_error import RELEASE_ERROR
 from foreman.metrics.releases import WRONG_RELEASES
 from foreman.metrics.requirements import OFF_CONTRACT_ROWS, SLACK, Requirement, requirements_of, uncounted_off_contract
 from foreman.project.known_failures import Failure
@@ -16,6 +19,11 @@ from foreman.run.judging import JudgedCase, Verdicts, judge_case
 from foreman.run.results import DatasetResult
 from foreman.run.rows import ReplayOptions, judge_rows
 from foreman.run.selection import Job
+
+_WHY_UNKNOWN = {
+    Cost.key: "the cost is unknown. Give the model a `price` in the settings",
+    Latency.key: "no model was asked",
+}
 
 
 def judge_dataset(
@@ -42,7 +50,7 @@ def judge_dataset(
         *uncounted_off_contract(dataset.metrics, dataset.thresholds, rows, judged.observed),
     )
     found = DatasetResult(dataset.file, rows, measured, requirements, judged.observed, dataset.likes)
-    conclusion = _conclusion(job, requirements, passed, len(rows))
+    conclusion = _conclusion(job, measured, requirements, passed, len(rows))
     verdicts_of = partial(_verdicts_of, job, cassette)
     result = result_for(
         job, name, conclusion, judged.meter, judged.covers, dataset=found, gated=tuple(judged.gated), **sizes
@@ -55,7 +63,7 @@ def _verdicts_of(job: Job, cassette: Cassette, index: int) -> tuple[Verdicts, ..
     return judged.samples if isinstance(judged, JudgedCase) else ()
 
 
-def _conclusion(job: Job, requirements: Sequence[Requirement], passed: int, total: int) -> Conclusion:
+def _conclusion(job: Job, measured: Json, requirements: Sequence[Requirement], passed: int, total: int) -> Conclusion:
     tally, unmet = f"{passed:,} of {count(total, 'row')} passed.", [each for each in requirements if not each.ok]
     if unmet and unmet[0].name == WRONG_RELEASES:  # which no `known_failure` excuses
         released = count(int(unmet[0].value or 0), "row")
@@ -63,7 +71,7 @@ def _conclusion(job: Job, requirements: Sequence[Requirement], passed: int, tota
         return Conclusion("fail", None, f"{found} {tally}")
     failures = {Failure(each.name) for each in unmet}
     if unmet:
-        conclusion = Conclusion("fail", None, " ".join([tally, *map(miss_words, unmet[:5])]))
+        conclusion = Conclusion("fail", None, " ".join([tally, *(_miss_words(each, measured) for each in unmet[:5])]))
     elif passed:
         conclusion = Conclusion("pass", None, f"{tally} Every requirement is met.")
     else:
@@ -72,11 +80,22 @@ def _conclusion(job: Job, requirements: Sequence[Requirement], passed: int, tota
     return with_known_failure(job, conclusion, failures, passed)
 
 
-def miss_words(unmet: Requirement) -> str:
+def _miss_words(unmet: Requirement, measured: Json) -> str:
+    must = f"must be at {'most' if unmet.is_maximum else 'least'} {unmet.bound:g}"
     if unmet.value is None:
         why = "some row has no value" if unmet.name.endswith(".mean") else "there is no value to take it over"
-        return f"{unmet.name} must be at least {unmet.bound:g}, but {why}."
+        return f"{unmet.name} {must}, but {_WHY_UNKNOWN.get(unmet.name, why)}."
     if unmet.name == OFF_CONTRACT_ROWS:
         found = f"{count(int(unmet.value), 'row')} had no usable answer, and nothing in `require` counts that"
         return f"{found}. To allow some, require a `pass_rate` above 0."
-    return f"{unmet.name} is {unmet.value:.4g}, and must be at least {unmet.bound:g}."
+    if unmet.name == RELEASE_ERROR:
+        advice = _release_advice(measured[RELEASE_ERROR], unmet.bound)
+        return f"{unmet.name} could be {unmet.value:.4g}, and {must}. {advice}"
+    return f"{unmet.name} is {unmet.value:.4g}, and {must}."
+
+
+def _release_advice(error: Json, most: float) -> str:
+    found = f"Of {error['released']:,} released, {error['wrong']:,} failed a check"
+    if rows := rows_for_a_bound(error["wrong"], error["released"], error["rows"], most):
+        return f"{found}, and at that rate it would take about {rows:,} rows to be sure."
+    return f"{found}. Even with none wrong, it takes {releases_for_a_bound(most):,} releases to be sure."

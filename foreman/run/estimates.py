@@ -32,6 +32,8 @@ def estimate(model: Model, calls: Sequence[Usage]) -> tuple[int, float | None]:
         return 0, 0
     if model.provider not in ENDPOINTS or not asked + said:
         return asked + said, None
+    if model.price:
+        return asked + said, model.price.of(Usage(asked, said))
     endpoint, mean = ENDPOINTS[model.provider], Usage(asked // len(calls), said // len(calls))
     cost = cost_usd(endpoint.url(model), endpoint.price_list, (model.model,), Billed(mean))
     return asked + said, None if cost is None else cost * len(calls)

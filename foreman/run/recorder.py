@@ -21,6 +21,7 @@ from foreman.clients.replaying import ReplayingClient
 from foreman.clients.sdks import require_sdk
 from foreman.files.errors import Fault, ForemanError
 from foreman.files.writes import check_writable
+from foreman.run.costs import costs_of
 from foreman.run.planning import Plan, PlannedSample
 from foreman.run.saving import PlanWriter, hand_down
 from foreman.run.selection import Job
@@ -181,7 +182,7 @@ class _Recorder:
             else:
                 self.close(plan, gap, take)
             self.recording.replies += 1
-            self.recording.cost_usd += sum(exchange.cost_usd or 0 for exchange in take[-1].exchanges)
+            self.recording.cost_usd += sum(filter(None, costs_of(take[-1], plan.job.models_called)))
             self.on_call(CallEnded(plan, gap, None, self.recording.cost_usd))
 
     def close(self, plan: Plan, gap: PlannedSample, take: Take) -> None:

@@ -50,7 +50,7 @@ def judge_scenario(
         digest = None if error.question.is_function else error.question.fingerprint
         return JobRun(job, result_for(job, name, conclusion, fingerprint=digest, stale=error.causes), (), error.request)
     meter, samples = Meter(), tuple(map(sample_of, judged.samples))
-    meter.add(judged.samples)
+    meter.add(judged.samples, job.models_called)
     calls = [call for verdict in judged.samples[0] for call in verdict.trace.calls]
     texts = {tuple(each.trace.response.text for each in sample if each.trace.response) for sample in judged.samples}
     result = result_for(

@@ -12,18 +12,19 @@ from foreman.cassettes.staleness import Cause
 from foreman.clients.client import DisputedError, UnusableRecordingError
 from foreman.files.values import clip, compact, word
 from foreman.metrics.metric import ComparedRow, RowResult, RowStep
+from foreman.metrics.release_error import release_in
 from foreman.run.covering import covers_by_rule
 from foreman.run.deciding import deciding
 from foreman.run.job_runs import unrecorded
 from foreman.run.judging import JudgedCase, Unanswered, Verdicts, judge_case
-from foreman.run.meter import Meter
+from foreman.run.meter import Meter, Spent
 from foreman.run.pool import CAN_FORK, parallel_map
 from foreman.run.results import Cover, GatedRecord
 from foreman.run.samples import gated_records
 from foreman.run.selection import Job
 from foreman.scorers.scorer import qualified
 
-_BATCH = 500  # the same for any number of processes, so that sums and explanations are too
+BATCH = 500  # the same for any number of processes, so that sums and explanations are too
 _MOST_CAUSES = 20  # finding why a row is stale takes longer than judging it, and the cause is mostly shared
 
 
@@ -53,7 +54,7 @@ class JudgedRows:
 
 
 def judge_rows(job: Job, dataset: Dataset, cassette: Cassette, options: ReplayOptions) -> JudgedRows:
-    judged, starts = JudgedRows(), range(0, len(dataset.rows), _BATCH)
+    judged, starts = JudgedRows(), range(0, len(dataset.rows), BATCH)
     judge_batch = partial(_judge_batch, job, dataset, cassette, options)
     for batch in parallel_map(judge_batch, starts, options.processes if CAN_FORK else 1):
         judged.include(batch)
@@ -63,17 +64,17 @@ def judge_rows(job: Job, dataset: Dataset, cassette: Cassette, options: ReplayOp
 def _judge_batch(job: Job, dataset: Dataset, cassette: Cassette, options: ReplayOptions, start: int) -> JudgedRows:
     observers = [metric for metric in dataset.metrics if metric.observer == metric.key]
     batch, explained = JudgedRows(observed={metric.key: [] for metric in observers}), 0
-    for row in dataset.rows[start : start + _BATCH]:
+    models = job.models_called
+    for row in dataset.rows[start : start + BATCH]:
         case = dataset.template.case_of(row)
         judged = judge_case(job, case, cassette)
         if isinstance(judged, JudgedCase):
-            summary = _summary(row, judged)
+            summary = _summary(row, judged, batch.meter.add(judged.samples, models))
             if options.compared:
                 summary = summary._replace(compared=_compared(row, judged.samples))
                 batch.gated += gated_records(judged.samples)
             batch.rows.append(summary)
             batch.covers.update(dict.fromkeys(covers_by_rule(judged)))
-            batch.meter.add(judged.samples)
         elif isinstance(judged.error, DisputedError | UnusableRecordingError):
             fault = unrecorded(judged.error)
             batch.rows.append(_unanswered(row, fault.code, str(fault)))
@@ -96,7 +97,7 @@ def _unanswered(row: Row, reason: str, detail: str) -> RowResult:
     return RowResult(row.id, row.line, row.labels.expected, "error", reason, detail, slices=row.slices)
 
 
-def _summary(row: Row, judged: JudgedCase) -> RowResult:
+def _summary(row: Row, judged: JudgedCase, spent: Spent) -> RowResult:
     first, samples = judged.samples[0], judged.samples
     gates = _gates(samples)
     steps = [
@@ -117,6 +118,9 @@ def _summary(row: Row, judged: JudgedCase) -> RowResult:
         is_copy=row.is_copy,
         passed=judged.passed if len(samples) > 1 else None,
         steps=tuple(steps),
+        release=release_in(samples),
+        cost_usd=spent.cost_usd,
+        latencies_s=spent.latencies_s,
         slices=row.slices,
     )
 

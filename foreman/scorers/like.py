@@ -10,6 +10,7 @@ from foreman.checks.operand_parsing import OperandParser
 from foreman.checks.operators import LIKE, OPERATORS
 from foreman.checks.path_parsing import parse_path
 from foreman.checks.path_types import CheckError
+from foreman.files.document import SourceLocation
 from foreman.files.values import Json
 from foreman.project.cells import LEFT_OUT, Column
 from foreman.project.columns import columns_in, filled_labels, names_a_column, template_of
@@ -74,15 +75,19 @@ def take_likes(source: StepSource) -> tuple[StepSource, LikeTemplate | None]:
     if not isinstance(given, dict) or not isinstance(expect, dict) or not names_a_column([*given.values()]):
         return source, None
     checks = [_template(source, path, operand) for path, operand in given.items() if names_a_column(operand)]
-    for outer, inner in permutations(checks, 2):
-        steps = outer.path.steps or ()
-        if (inner.path.steps or ())[: len(steps)] == steps:
-            found = f"'{inner.path.text}' lies in '{outer.path.text}', so it would be counted twice. Remove one."
-            raise (source.location / "expect" / LIKE / inner.path.text).error(found)
+    _refuse_overlap(checks, source.location / "expect" / LIKE)
     constants = {path: operand for path, operand in given.items() if not names_a_column(operand)}
     rest = {name: each for name, each in expect.items() if name != LIKE} | ({LIKE: constants} if constants else {})
     data = {key: value for key, value in source.data.items() if key != "expect"} | ({"expect": rest} if rest else {})
     return replace(source, data=data), LikeTemplate(source.data.get("name", ""), tuple(checks))
+
+
+def _refuse_overlap(checks: list[LikeCheck], location: SourceLocation) -> None:
+    for outer, inner in permutations(checks, 2):
+        steps = outer.path.steps or ()
+        if (inner.path.steps or ())[: len(steps)] == steps:
+            found = f"'{inner.path.text}' lies in '{outer.path.text}', so it would be counted twice. Remove one."
+            raise (location / inner.path.text).error(found)
 
 
 def _template(source: StepSource, text: str, operand: Json) -> LikeCheck:
@@ -95,7 +100,7 @@ def _template(source: StepSource, text: str, operand: Json) -> LikeCheck:
             )
         template = quoted(template_of(operand, path.path_type, "label", LIKE))
         check = LikeCheck.of(
-            path, OperandParser(contract.facts, OPERATORS[LIKE], path).parse(template), contract.compared
+            path, OperandParser(contract.facts, OPERATORS[LIKE], path).parse(template), contract.answer_field
         )
         if check.facts:
             raise CheckError(

@@ -8,7 +8,7 @@ from foreman.cassettes.secrets import REDACTED
 from foreman.checks.assertions import Checked
 from foreman.contract.gate import Decision, Gate
 from foreman.files.values import inline
-from foreman.scorers.gate import expected_gate
+from foreman.scorers.gate import ExpectedGate, expected_gate
 from foreman.scorers.scorer import CannotScoreError, Scorer, values_read
 from foreman.targets.trace import ERROR_REASONS, Trace
 
@@ -73,6 +73,19 @@ def decide(trace: Trace, scorers: Sequence[Scorer], gate: Gate) -> Decision:
             if (decision := gate.decide_parsed(trace.record, earlier)).released:
                 return decision
     return gate.decide_parsed(trace.record, trace.output)
+
+
+def under_gate(verdict: Verdict, gate: Gate) -> Verdict:
+    """As it would be under another Gate. Of the checks, only the expected decision turns on that."""
+    trace = verdict.trace._replace(decision=decide(verdict.trace, verdict.scorers, gate))
+    if verdict.reason:
+        return verdict._replace(trace=trace)
+    checks = [check for check in verdict.checks if check.op != ExpectedGate.key]
+    if expected := expected_gate(verdict.scorers):
+        checks += expected.score(trace).checks
+    return verdict._replace(
+        trace=trace, status="pass" if all(check.ok for check in checks) else "fail", checks=tuple(checks)
+    )
 
 
 def _expects_a_hold(scorers: Sequence[Scorer]) -> bool:

@@ -62,6 +62,7 @@ def test_a_label_may_be_a_fact_and_a_failure_names_its_fields(empty):
         ({"totl": {"within": 1}}, "Did you mean 'total'"),
         ({"merchant.name": {"within": 1}}, "`within` is for a number, but this field is text"),
         ({"total": "loose"}, "`loose` is for text"),
+        ({"date": "loose"}, "that a date depends on"),
         ({"total": "unordered"}, "`unordered` is for a list"),
         ({"currency": {"similar": 0.5}}, "fixed values"),
         ({"items.0.name": "loose"}, "with `*`"),
@@ -94,7 +95,7 @@ def items(shop):
     """Nearness is not transitive here, so a greedy pairing would lose."""
     item = {"properties": {key: {"type": ["integer", "null"]} for key in "abc"} | {"d": {"items": {"type": "integer"}}}}
     compare = {"$": "unordered", "*.a": {"within": 1}, "*.d": "unordered"}
-    return shop.contract({"description": "d", "type": "array", "items": item, "x-compare": compare}).compared
+    return shop.contract({"description": "d", "type": "array", "items": item, "x-compare": compare}).answer_field
 
 
 def some_items(rng, keys=4):

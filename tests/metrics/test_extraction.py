@@ -145,6 +145,7 @@ def test_a_precision_is_not_met_by_saying_nothing(books, sides):
         ({"where": {"split": "dev", "language": "de"}}, "no row has all of these"),
         ({"require": {"by": {"language": {"pass_rate": 1}}}}, "Add by: [language]"),
         ({"by": ["language"], "require": {"by": {"language": {"fr": {"pass_rate": 1}}}}}, "no row has 'fr'"),
+        ({"by": ["language"], "take": 1, "require": {"by": {"language": {"pass_rate": 1}}}}, "`take` leaves no row"),
         ({"require": {"fields": {"totl": {"accuracy": 1}}}}, "Did you mean 'total'"),
         ({"require": {"fields": {"items": {"recall": 1}}}}, "'items' is no field"),
         ({"require": {"fields": {"total": {"mcc": 1}}}}, "has no `mcc`"),
@@ -164,12 +165,14 @@ def test_a_scenario_that_is_refused_with_its_line(sliced, keys, words):
     [
         ({}, "nothing is compared"),
         ({"merchant": {}}, "nothing is compared"),
+        ({"items": [{}]}, "at `items.*`, the label {} has no field"),
         (None, "at `$`, null has the wrong type"),
         ({"totl": 1}, "Did you mean 'total'"),
         ({"total": "1.50"}, 'at `total`, "1.50" has the wrong type'),
         ({"total": None}, "Let the contract take null"),
         ({"items": {"name": "Tea"}}, "at `items`"),
         ({"items": [{"price": "2"}]}, "at `items.*.price`"),
+        ({"date": "03/04/2026"}, "give the column a date_format"),
         ({"currency": "GBP"}, 'it can never be "GBP"'),
         ({"note": "Paid."}, "x-prose"),
         ({"items": [{"name": "a"}] * 2001}, "past the limit of 2,000"),
@@ -235,3 +238,59 @@ def test_another_label_or_another_slice_is_weaker(sliced, old, new):
     sliced.commit()
     sliced.edit(receipts.TABLE, old, new)
     assert sliced("diff", "--base", "HEAD", "--fail-on", "weaker").code == 1
+
+
+def test_a_label_that_is_added_breaks_no_field(books):
+    books.scenario(require={"fields": {"total": {"accuracy": 1}}})
+    dated = {"total": 1, "date": "2026-01-01"}
+    pairs(books, (PLAIN, PLAIN), (dated, PLAIN), *[({"total": 1, "currency": "EUR"}, PLAIN)] * 9)
+    books.commit()
+    pairs(books, (PLAIN, PLAIN), (dated, PLAIN), *[(dated | {"currency": "EUR"}, PLAIN)] * 9)
+    assert books("diff", "--base", "HEAD", "--json").json["datasets"][0]["fields"]["date"]["broken"] == 0
+
+
+def test_a_row_that_where_leaves_out_needs_no_label(books):
+    books.rows([{"split": "train"}, {"split": "test", "ocr": {"text": "a"}, "truth": PLAIN, "answer": PLAIN}])
+    books.scenario(where={"split": "test"})
+    assert (run(books)["status"], run(books)["total"]) == ("pass", 1)
+
+
+def test_more_errors_in_a_list_that_had_one_are_a_regression(books):
+    def answer_with(*prices):
+        items = [[{"price": price} for price in side] for side in ((1, 2, 3), prices)]
+        pairs(books, *[({"items": items[0]}, PLAIN | {"items": items[1]})] * 9, (PLAIN, PLAIN))
+
+    books.scenario(id_column="ocr.text", require={"pass_rate": 0})
+    answer_with(1, 2, 9)
+    books.commit()
+    answer_with(7, 8, 9)
+    assert books("diff", "--base", "HEAD", "--fail-on", "regression").code == 1
+
+
+def test_an_answer_in_another_option_of_a_union_misses_the_labels_leaves(books):
+    paid = {"anyOf": [{"type": "object", "properties": {"amount": {"type": "number"}}}, {"type": "string"}]}
+    books.write(CONTRACT_FILE, {"description": "d", "properties": {"paid": paid}})
+    pairs(books, ({"paid": {"amount": 5}}, {"paid": "unknown"}), ({"paid": "cash"}, {"paid": {"amount": 5}}))
+    assert (counts(run(books), "paid.amount"), counts(run(books), "paid")) == ((0, 0, 1, 0), (0, 1, 0, 0))
+
+
+def test_a_field_that_must_never_be_invented_can_be_required(books):
+    pairs(
+        books,
+        (PLAIN, PLAIN),
+        ({"items": [{"name": "a", "price": None}]}, PLAIN | {"items": [{"name": "a", "price": 1}]}),
+    )
+    books.scenario(require={"fields": {"items.*.price": {"accuracy": 1}}})
+    assert run(books)["status"] == "fail"
+
+
+def test_pydantics_sets_and_decimals(books):
+    books.write(
+        "models.py",
+        "import decimal, pydantic\nclass R(pydantic.BaseModel):\n  tags: set[str]\n  sum: decimal.Decimal\n",
+    )
+    books.write(CONTRACT_FILE, {"description": "d", "x-pydantic": "models:R", "x-compare": {"sum": {"within": 0.01}}})
+    pairs(books, ({"tags": [*"dcba"], "sum": "10.50"}, {"tags": [*"dcba"], "sum": 10.51}))
+    assert run(books)["status"] == "pass"
+    books.edit(receipts.TABLE, "10.50", "N/A")
+    books.refuses("is not a number")

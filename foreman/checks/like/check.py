@@ -6,7 +6,8 @@ from itertools import islice
 
 from foreman.checks.assertions import Check, Checked
 from foreman.checks.grounding import ToldText
-from foreman.checks.like.fields import Field
+from foreman.checks.like.fields import AnswerField
+from foreman.checks.like.labels import vet_label
 from foreman.checks.like.matching import Match, differences, match
 from foreman.checks.operands import Resolved
 from foreman.checks.operators import LIKE, OPERATORS
@@ -19,22 +20,24 @@ _MOST_DIFFERENCES = 5
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LikeCheck(Check):
-    field: Field
+    field: AnswerField
 
     @classmethod
-    def of(cls, path: Path, label: Json, root: Field) -> "LikeCheck":
+    def of(cls, path: Path, label: Json, root: AnswerField) -> "LikeCheck":
         if path.steps is None:
             raise CheckError("this takes a field's path, so that x-compare can be read for it. Remove the search.")
         return cls(OPERATORS[LIKE], path, label, field=root.at(path.steps))
 
     def vet(self) -> None:
-        if not self.field.vet(self.operand):
-            raise CheckError(f"the label {brief(self.operand)} has no field, so nothing is compared. Fill it in.")
+        vet_label(self.field, self.operand)
 
     def holds(self, value: Json, operand: Resolved | None = None, *, in_a_rule: bool = False) -> bool | None:
         if operand and (operand.unknown or operand.value == {}):
             return None
-        return match(self.field, operand.value if operand else self.operand, value).ok
+        try:
+            return match(self.field, operand.value if operand else self.operand, value).ok
+        except CheckError:  # a list is past the limit
+            return None
 
     @property
     def has_one_label(self) -> bool:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
+from foreman.checks.comparison import DATE_FORMATS, Comparison
 from foreman.checks.path_parsing import parse_path
 from foreman.checks.path_types import CheckError, PathType
 from foreman.checks.scalars import as_decimal
@@ -32,10 +33,11 @@ _WITH_AN_AMOUNT = closed(
 X_COMPARE = mapping_of({"if": {"type": "object"}, "then": _WITH_AN_AMOUNT, "else": {"enum": ["loose", "unordered"]}})
 _OTHER_THAN_LETTERS = re.compile(r"[\W_]+")  # and digits
 _ON_TEXT = ("loose", "similar")
+_ON_NUMBERS = ("within", "within_percent")
 _APPLIES_TO = {
     "unordered": ("a list", ["array"]),
     **dict.fromkeys(_ON_TEXT, ("text", ["string"])),
-    **dict.fromkeys(("within", "within_percent"), ("a number", ["integer", "number"])),
+    **dict.fromkeys(_ON_NUMBERS, ("a number", ["integer", "number"])),
 }
 
 
@@ -50,14 +52,18 @@ class Tolerance(NamedTuple):
     def is_on_text(self) -> bool:
         return self.kind in _ON_TEXT
 
-    def joins_texts(self, label: str, answer: str) -> bool:
+    @property
+    def is_on_numbers(self) -> bool:
+        return self.kind in _ON_NUMBERS
+
+    def accepts_texts(self, label: str, answer: str) -> bool:
         label, answer = loose_form(label), loose_form(answer)
         if label == answer or self.amount == 1:
             return label == answer
         most = _most_edits(self.amount, max(len(label), len(answer)))
         return bool(_levenshtein().distance(label, answer, score_cutoff=most) <= most)
 
-    def joins_numbers(self, label: Decimal, answer: Decimal) -> bool:
+    def accepts_numbers(self, label: Decimal, answer: Decimal) -> bool:
         return abs(label - answer) <= (self.amount if self.kind == "within" else abs(label) * self.amount / 100)
 
     def overlooks_no_more_than(self, other: "Tolerance") -> bool:
@@ -119,5 +125,7 @@ def _vet(kind: str, path_type: PathType, text: str) -> None:
         advice = "For text, use `loose` or `similar`." if is_text else "Name the field that is meant."
         advice = f"For its items, write {text}.*" if path_type.allows("array") else advice
         raise CheckError(f"`{kind}` is for {wanted}, but this field is {path_type.type_words}. {advice}")
+    if kind in _ON_TEXT and (formats := Comparison(path_type.shapes).formats & {*DATE_FORMATS, "time", "decimal"}):
+        raise CheckError(f"`{kind}` would drop the signs that a {min(formats)} depends on. Remove it.")
     if path_type.choices and kind != "unordered":
         raise CheckError(f"the field has fixed values, and `{kind}` could take one for another. Remove it.")

@@ -1,0 +1,1 @@
+"""What is safe to ship: the loosest bound for a Gate, and the cheapest model."""
