@@ -16,6 +16,7 @@ from typing import Any
 from foreman import engine
 from foreman.analysis.snapshot import Snapshot, snapshot
 from foreman.analysis.traffic import replay_lines
+from foreman.contract.reasons import why_held
 from foreman.decision_log.lines import RawLine, decode
 from foreman.decision_log.replaying import Replayed
 from foreman.files.errors import ForemanError
@@ -39,9 +40,13 @@ class Base:
     def judged(self) -> tuple[list[Result], Snapshot]:
         return self._reply()  # type: ignore[no-any-return]
 
-    def releases(self, contract: str, record: Json, answer: Json) -> bool:
+    def why_held(self, contract: str, record: Json, answer: Json) -> str | None:
+        """None if its Gate releases."""
         self._send("decide", contract, record, answer)
-        return bool(self._reply())
+        return self._reply()  # type: ignore[no-any-return]
+
+    def releases(self, contract: str, record: Json, answer: Json) -> bool:
+        return self.why_held(contract, record, answer) is None
 
     def start_replaying(self, name_of: Mapping[str, str], lines: list[RawLine]) -> None:
         self._send("replay", name_of, lines)
@@ -113,8 +118,8 @@ def _judge(project: Project, models: tuple[str, ...]) -> tuple[list[Result], Sna
     return engine.run(project, Selection(models=models), pages=False, compared=True).results, snapshot(project)
 
 
-def _decide(project: Project, contract: str, record: Json, answer: Json) -> bool:
-    return project.contract(contract).gate.decide(record, answer).released
+def _decide(project: Project, contract: str, record: Json, answer: Json) -> str | None:
+    return why_held(project.contract(contract).gate.decide(record, answer))
 
 
 def _replay(project: Project, name_of: Mapping[str, str], lines: list[RawLine]) -> list[Replayed | None]:

@@ -29,6 +29,12 @@ class FieldComparison(NamedTuple):
     p_value: float
 
 
+class ChangedRow(NamedTuple):
+    before: RowResult
+    after: RowResult
+    expected: Mapping[str, Json]
+
+
 class RowComparison(NamedTuple):
     """Over the rows that both sides have."""
 
@@ -48,6 +54,7 @@ class RowComparison(NamedTuple):
     p_value: float
     fields: dict[str, FieldComparison]
     release_errors: tuple[Json, Json]  # before and after, each over all of its side's rows
+    row: Callable[[str], ChangedRow]  # by its id
 
     @property
     def worse_fields(self) -> list[str]:
@@ -95,6 +102,7 @@ def compare_rows(before: Result, after: Result) -> RowComparison | None:
     fixed = ids(lambda was, now: was.status != "pass" and now.status == "pass")
     broken = ids(lambda was, now: was.status == "pass" and now.status != "pass")
     copies = {row.id for row in after.dataset.rows if row.is_copy}
+    labels_of, indexes = after.dataset.expected, {row_id: index for index, row_id in enumerate(new)}
     return RowComparison(
         id=after.id,
         model=after.model,
@@ -112,6 +120,7 @@ def compare_rows(before: Result, after: Result) -> RowComparison | None:
         p_value=mcnemar(len(set(fixed) - copies), len(set(broken) - copies)),
         fields=_compare_fields(before.dataset, after.dataset, was_named),
         release_errors=(before.dataset.metrics[RELEASE_ERROR], after.dataset.metrics[RELEASE_ERROR]),
+        row=lambda row_id: ChangedRow(old[was_named[row_id]], new[row_id], labels_of(indexes[row_id])),
     )
 
 

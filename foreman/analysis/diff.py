@@ -57,6 +57,18 @@ class Diff(NamedTuple):
     edits: Sequence[Edit] = ()
     notes: Sequence[str] = ()
     traffic: Traffic | None = None
+    is_of_models: bool = False  # and not of two commits
+
+    @property
+    def judged_changes(self) -> list[ResultChange]:
+        """A result with no answer on one side has not changed for better or worse."""
+        return [each for each in self.changes if not any(side.startswith("error") for side in each.status)]
+
+    @property
+    def one_sided(self) -> list[tuple[str, list[tuple[str, str]]]]:
+        """The results that only one side has, each kind after its name."""
+        names = (f"not run on {self.before}", f"not run on {self.after}") if self.is_of_models else ("added", "removed")
+        return [(name, each) for name, each in zip(names, (self.added, self.removed), strict=True) if each]
 
     def objections(self, kind: str) -> list[str]:
         """What `--fail-on` of this kind objects to."""

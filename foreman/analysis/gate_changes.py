@@ -15,12 +15,32 @@ class Example(NamedTuple):
     answer: Json
 
 
+class RuleEdit(NamedTuple):
+    """The checks of one rule that are on one side alone."""
+
+    rule: str
+    effect: str
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+
+class Explanation(NamedTuple):
+    """Of an example."""
+
+    scenario: str | None  # that it was made from
+    deciding: dict[str, Json]  # by path, the facts that the edited checks read
+    held_because: str
+
+
 class GateChange(NamedTuple):
     contract: str
     change: Change
     released: Example | None = None  # by the new Gate, and held by the old
     held: Example | None = None  # by the new Gate, and released by the old
     note: str = ""  # why it is unknown, or has no example
+    rules: tuple[RuleEdit, ...] = ()
+    about_released: Explanation | None = None
+    about_held: Explanation | None = None
 
     @property
     def may_be_looser(self) -> bool:

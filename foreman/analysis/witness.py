@@ -19,13 +19,13 @@ def candidate_answers(shape: Shape, fixed: dict[Steps, Json], checks: list[Check
     for check in (check for check in checks if check.path.source == "answer" and check.path.single is not None):
         plain = [example_of(inner) for inner in check.path.path_type.shapes]
         operand = Scope(record, None).resolve(check.operand)
-        near = [] if operand.unknown else _near(check, as_json(operand.value))
+        near = [] if operand.unknown else values_near(check, as_json(operand.value))
         options.setdefault(check.path.single or (), []).extend([*plain, *near, None])
     for values in islice(product(*map(distinct, options.values())), _MOST_TRIES):
         yield example_of(shape, fixed | dict(zip(options, values, strict=True)))
 
 
-def _near(check: Check, operand: Json) -> list[Json]:
+def values_near(check: Check, operand: Json) -> list[Json]:
     match check.op.takes:
         case "values":
             return list(operand)

@@ -10,10 +10,11 @@ from foreman.checks.path_types import PathType
 from foreman.files import limits
 from foreman.files.document import Document, SourceLocation
 from foreman.files.errors import Problem, raise_any
+from foreman.files.excerpts import where_they_differ
 from foreman.files.file_schema import FileSchema
 from foreman.files.folders import is_inside
 from foreman.files.misreadings import misreadings
-from foreman.files.values import Json, Steps, brief, dotted, members, merge, same
+from foreman.files.values import Json, Steps, brief, dotted, inline, members, merge, same
 from foreman.project.directives import FILE_PREFIX, file_problems
 from foreman.project.project import Project
 from foreman.schemas.shape import Shape
@@ -101,4 +102,4 @@ def changes(before: Json, after: Json, at: Steps = ()) -> Iterator[VariantChange
             else:
                 yield VariantChange(dotted((*at, key)), "not there", brief(value))
     elif not same(before, after):
-        yield VariantChange(dotted(at) or "input", brief(before), brief(after))
+        yield VariantChange(dotted(at) or "input", *where_they_differ([inline(before), inline(after)]))

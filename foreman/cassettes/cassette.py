@@ -89,6 +89,11 @@ class Cassette:
     def by_position(self) -> dict[Position, Listing]:
         return {listing.position: listing for listing in sorted(self.listings, key=lambda each: each.date)}
 
+    @property
+    def date(self) -> str | None:
+        """The day of its latest call."""
+        return max((listing.date[:10] for listing in self.listings), default=None)
+
     def find(self, slot: Slot) -> Listing | None:
         return self._by_slot.get(slot)
 

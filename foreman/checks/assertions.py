@@ -9,7 +9,7 @@ from foreman.checks.comparison import Comparison
 from foreman.checks.grounding import ToldText, texts_and_numbers, ungrounded
 from foreman.checks.membership import IndexedList
 from foreman.checks.operands import FactOperand, Resolved, Scope, facts_in, shapes_of
-from foreman.checks.operators import GROUNDED, Operator
+from foreman.checks.operators import GROUNDED, Operator, first_mention
 from foreman.checks.path_types import CheckError
 from foreman.checks.paths import Indexes, Path, Source
 from foreman.files import limits
@@ -138,11 +138,18 @@ class Check:
                     return False, f"{which}takes the pattern past {limit}", None
                 is_incomparable = verdict is None and not (operand and operand.unknown)
                 doubt = " and cannot be compared" if is_incomparable else ""
-                return False, which + self._describe(value) + doubt, operand
+                mention = self._forbidden_mention(value, operand) if verdict is False else None
+                return False, which + (mention or self._describe(value)) + doubt, operand
         if len(matches) > 1:
             shared = None if any(fact.item_paths for fact in self.facts) else operand
             return True, f"has {len(matches)} matches: {brief([value for _, value in matches])}", shared
         return True, self._describe(matches[0][1]), operand
+
+    def _forbidden_mention(self, value: Json, operand: Resolved | None) -> str | None:
+        if self.op.name != "mentions_none":
+            return None
+        words = operand.value if operand else self.operand
+        return first_mention(value, words if isinstance(words, list) else [words], self.comparison)
 
     def _describe(self, value: Json) -> str:
         if self.op.measure and isinstance(value, str | list | dict):

@@ -11,7 +11,8 @@ from foreman.checks.grounding import texts_and_numbers, ungrounded
 from foreman.checks.membership import has_item, is_in
 from foreman.checks.scalars import as_decimal
 from foreman.checks.text import caseless, composed, readable, readable_pattern
-from foreman.files.values import Json, is_empty, is_number
+from foreman.files.excerpts import excerpt
+from foreman.files.values import Json, brief, inline, is_empty, is_number
 from foreman.schemas.patterns import search
 
 Takes: TypeAlias = Literal["nothing", "value", "values", "item", "words", "bound", "count", "pattern"]
@@ -20,6 +21,7 @@ Test: TypeAlias = Callable[[Json, Json, Comparison], bool | None]  # of a value 
 GROUNDED = "grounded"  # its operand is not written, but comes with each answer
 LIKE = "like"  # its test is that of a contract with no x-compare; `LikeCheck` makes the real one
 _TEXTUAL = ("string", "array", "object")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _WHITE_SPACE = re.compile(r"\s+")
 
 
@@ -107,6 +109,19 @@ def _mentions(enough: Callable[[list[bool]], bool]) -> Test:
         return enough([for_mentions(word) in folded for word in words])
 
     return test
+
+
+def first_mention(value: Json, words: list[str], comparison: Comparison) -> str | None:
+    """The first of the words that a value mentions, with the sentence that it stands in."""
+    for text in _texts(value, comparison) or ():
+        for passage in (*_SENTENCE_END.split(text), text):
+            folded = for_mentions(passage)
+            if word := next((each for each in words if for_mentions(each) in folded), None):
+                start = folded.index(for_mentions(word))
+                shown = " ".join(passage.split())
+                shown = shown if len(shown) <= 200 else excerpt(shown, start, start + len(word))
+                return f"mentions {brief(word)} in {inline(shown)}"
+    return None
 
 
 def _on_value(name: str, demand: str, bound: Bound, compare: Callable[[Json, Json], bool]) -> Operator:

@@ -11,25 +11,15 @@ import click
 from foreman import __version__
 from foreman.files.errors import suggest
 
-_COMMANDS = (
-    "init",
-    "check",
-    "show",
-    "record",
-    "run",
-    "gate",
-    "audit",
-    "diff",
-    "drift",
-    "calibrate",
-    "compare",
-    "pin",
-    "probe",
-    "prune",
-    "schema",
-    "world",
-    "completion",
-)
+GROUPS = {
+    "Start a project": ("init", "check", "show"),
+    "Record and replay": ("record", "run", "prune"),
+    "Review a change": ("diff", "drift"),
+    "Test the tests": ("audit", "probe"),
+    "Decide what to ship": ("calibrate", "compare", "gate", "pin"),
+    "Tools": ("schema", "world", "completion"),
+}
+_COMMANDS = [name for names in GROUPS.values() for name in names]
 
 
 class _Commands(click.Group):
@@ -43,6 +33,15 @@ class _Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        for task, names in GROUPS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(task):
+                formatter.write_dl(
+                    [(name.ljust(width), each.get_short_help_str(95)) for name, each in commands.items() if each]
+                )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _COMMANDS:
@@ -60,6 +59,7 @@ def foreman() -> None:
 
     \b
     Example:
+      foreman init --tutorial           try it, with no key
       foreman init --from schema.json   start from a schema of yours
       foreman record                    ask the model, once
       foreman run                       replay offline, and write reports/index.html

@@ -4,7 +4,7 @@ from foreman.cli import shell
 from foreman.files.errors import ForemanError
 from foreman.project.project import Project
 from foreman.report.calibrations import CalibrationReport
-from foreman.report.folder import ReportFolder
+from foreman.report.withdrawing import withdraw_page
 from foreman.shipping import calibration
 from foreman.shipping.bound import find_bound
 from foreman.shipping.one_dataset import dataset_jobs
@@ -38,11 +38,11 @@ def calibrate(
     Example:
       foreman calibrate invoice/march --rule sure --path answer.confidence --max-error 0.02
     """
+    if not no_report:  # an earlier page must not outlast a refusal
+        withdraw_page(_PAGE)
     if not 1e-6 <= max_error < 1:
         raise ForemanError(f"--max-error is a share between 0 and 1, such as 0.02 for 2%, but is {max_error:g}.")
     project = Project.find()
-    if not no_report:
-        ReportFolder(project.settings).remove(_PAGE)  # which must not outlast a refusal
     job, *others = dataset_jobs(project, scenario_id, models)
     if others:
         names = " and ".join(each.model.name for each in (job, *others))

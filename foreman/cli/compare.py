@@ -4,7 +4,7 @@ from foreman.cli import shell
 from foreman.files.errors import ForemanError
 from foreman.project.project import Project
 from foreman.report.comparisons import comparison_json, comparison_lines, comparison_page
-from foreman.report.folder import ReportFolder
+from foreman.report.withdrawing import withdraw_page
 from foreman.run.pool import usable_cores
 from foreman.run.replay import replay
 from foreman.run.rows import ReplayOptions
@@ -35,13 +35,13 @@ def compare(*, scenario_id: str, models: tuple[str, ...], margin: float, as_json
     Example:
       foreman compare desk/messages --model local --model small --margin 0.02
     """
+    if not no_report:  # an earlier page must not outlast a refusal
+        withdraw_page(_PAGE)
     if len(models) < 2 or len(set(models)) < len(models):
         raise ForemanError("Give two or more different --model: first the one that you have, and then the candidates.")
     if not 0 <= margin < 1:
         raise ForemanError(f"--margin is a share between 0 and 1, such as 0.02 for two points, but is {margin:g}.")
     project = Project.find()
-    if not no_report:
-        ReportFolder(project.settings).remove(_PAGE)  # which must not outlast a refusal
     results = []
     for job in dataset_jobs(project, scenario_id, models):
         results.append(replay(job, project.store, options=ReplayOptions(usable_cores())).result)

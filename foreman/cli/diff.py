@@ -6,19 +6,24 @@ import click
 from foreman import engine
 from foreman.analysis.diff import Diff, compare
 from foreman.analysis.edits import edits
-from foreman.analysis.gate_changes import GateChange, releases_of
+from foreman.analysis.gate_changes import Example, GateChange, releases_of
+from foreman.analysis.gate_explanations import RealCase, Side, explained
 from foreman.analysis.renames import Renames, find_renames
 from foreman.analysis.snapshot import Snapshot, snapshot
 from foreman.analysis.traffic import compare_traffic
 from foreman.cli import shell
+from foreman.contract.gate import Gate
+from foreman.contract.reasons import why_held
 from foreman.files.errors import ForemanError
+from foreman.files.values import Json
 from foreman.history import Base, project_at
 from foreman.project.project import Project
 from foreman.report.diffs import diff_json, diff_lines, diff_markdown, diff_page
 from foreman.run.results import Result
-from foreman.run.selection import Selection
+from foreman.run.selection import Selection, select_scenarios
 
 _PAGE = "diff.html"
+_REAL_CASES = 20
 _NO_CASSETTES = (
     "Some cassettes could not be read at {}. They must be committed; if they are in Git LFS or in a submodule, "
     "fetch them for that commit."
@@ -91,7 +96,7 @@ def diff(
 def _between_models(project: Project, first: str, second: str) -> Diff:
     before, after = ([each for each in _results(project, (name,)) if each.model == name] for name in (first, second))
     found = compare((first, second), before, after, Renames({}, {}))
-    return found._replace(renamed=[])  # the two models are the comparison, and no rename
+    return found._replace(renamed=[], is_of_models=True)  # the two models are the comparison, and no rename
 
 
 def _since(project: Project, ref: str, models: tuple[str, ...], logs: tuple[str, ...]) -> Diff:
@@ -103,7 +108,7 @@ def _since(project: Project, ref: str, models: tuple[str, ...], logs: tuple[str,
         renames = find_renames(old, new)
         notes = [base.note, _NO_CASSETTES.format(ref) if any(map(_lacks_its_cassette, before)) else None]
         return compare((ref, "working tree"), before, after, renames)._replace(
-            gates=list(_gate_changes(project, base, old, new, renames)),
+            gates=list(_gate_changes(project, base, old, new, renames, after)),
             edits=edits(old, new, renames),
             notes=list(filter(None, notes)),
             traffic=compare_traffic(logs, project, base, old, new, renames) if logs else None,
@@ -114,7 +119,9 @@ def _lacks_its_cassette(result: Result) -> bool:
     return result.reason in ("missing", "corrupt")
 
 
-def _gate_changes(project: Project, base: Base, old: Snapshot, new: Snapshot, renames: Renames) -> Iterator[GateChange]:
+def _gate_changes(
+    project: Project, base: Base, old: Snapshot, new: Snapshot, renames: Renames, results: list[Result]
+) -> Iterator[GateChange]:
     new_names = {was: name for name, was in renames.contracts.items()}
     for was, before in old.contracts.items():
         name = new_names.get(was, was)
@@ -123,14 +130,34 @@ def _gate_changes(project: Project, base: Base, old: Snapshot, new: Snapshot, re
             if before.policy.text != after.policy.text:
                 from foreman.analysis.solver.gates import compare_gates
 
-                releases = releases_of(project.contract(name).gate)
-                yield compare_gates(name, (before.policy, partial(base.releases, was)), (after.policy, releases))
+                gate = project.contract(name).gate
+                found = compare_gates(
+                    name, (before.policy, partial(base.releases, was)), (after.policy, releases_of(gate))
+                )
+                sides = Side(before.policy, partial(base.why_held, was)), Side(after.policy, partial(_why_held, gate))
+                yield explained(
+                    found, *sides, _real_cases(project, name, results) if found.released or found.held else []
+                )
             elif before.shared_locations != after.shared_locations:
                 yield GateChange(name, "same")
         elif before.policy:
             yield GateChange(name, "looser", note="The Gate was removed, so nothing holds any more.")
         elif after and after.policy:
             yield GateChange(name, "stricter", note="The Gate is new. Nothing held before.")
+
+
+def _why_held(gate: Gate, record: Json, answer: Json) -> str | None:
+    return why_held(gate.decide(record, answer))
+
+
+def _real_cases(project: Project, contract: str, results: list[Result]) -> list[RealCase]:
+    """Of single cases, those that are released first. A dataset's rows may be customers', and a diff is published."""
+    own = [each for each in results if each.contract == contract and each.decisions and not each.samples[0].steps]
+    own.sort(key=lambda each: (each.decisions[0].decision != "release", each.variant is not None))
+    answers = {each.id: each.samples[0].answer for each in own[:_REAL_CASES]}
+    chosen = Selection(only=frozenset((each.id, each.model) for each in own[:_REAL_CASES]))
+    records = {each.id: each.steps[0].input for each in select_scenarios(project, chosen)} if answers else {}
+    return [RealCase(name, Example(records[name], answer)) for name, answer in answers.items()]
 
 
 def _results(project: Project, models: tuple[str, ...]) -> list[Result]:

@@ -3,6 +3,7 @@ import os
 import click
 
 from foreman.cli import shell
+from foreman.contract.reasons import fact_words
 from foreman.files.document import SUFFIXES, load
 from foreman.files.values import Json
 from foreman.project.contract import Contract
@@ -37,12 +38,7 @@ def gate(contract: str, record: str, answer: str, as_json: bool) -> int:
         shell.print_escaped(one_line(f"{decision_words(decision)}: {decision.because} {agreement(decision)}"))
         for rule, facts, fired in decision.steps:
             shell.print_escaped(one_line(f"{rule.effect} rule {rule.name} {'fired' if fired else 'did not fire'}"))
-            shell.print_escaped(
-                *(
-                    f"  {_TRUTHS[fact.truth]:<8}{one_line(f'{fact.path} {fact.demand}; it {fact.reading}')}"
-                    for fact in facts
-                )
-            )
+            shell.print_escaped(*(f"  {_TRUTHS[fact.truth]:<8}{one_line(fact_words(fact))}" for fact in facts))
         for violation in decision.violations:
             shell.print_escaped(f"off-contract: {one_line(violation)}")
     return shell.EXIT_FAILED if decision.held else 0

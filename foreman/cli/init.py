@@ -24,19 +24,24 @@ _ATTACHMENT_SUFFIXES = ("pdf", "png", "jpg", "jpeg", "gif", "webp")
 )
 @click.option("--call", "function", metavar="MODULE:FUNCTION", help="A function of yours that calls a model.")
 @click.option("--command", metavar="COMMAND", help="A program in any language that calls a model.")
-def init(folder: Path, source: str | None, function: str | None, command: str | None) -> None:
+@click.option("--tutorial", is_flag=True, help="The tutorial's project, which comes with recordings and needs no key.")
+def init(folder: Path, source: str | None, function: str | None, command: str | None, tutorial: bool) -> None:
     """Start a project, with a contract and a scenario to edit. Nothing is overwritten.
 
     \b
     Example:
+      foreman init --tutorial my-first
       foreman init --from schema.json
       foreman init --from shop.models:Refund
       foreman init --call shop.triage:triage
       foreman init --command "node triage.mjs"
     """
     root = Path(os.path.realpath(folder))
-    if sum(each is not None for each in (source, function, command)) > 1:
-        raise ForemanError("Choose one of --from, --call and --command.")
+    if sum(each is not None for each in (source, function, command)) + tutorial > 1:
+        raise ForemanError("Choose one of --from, --call, --command and --tutorial.")
+    if tutorial:
+        _copy_the_tutorial(root, folder)
+        return
     if command is not None:
         starter = starters.from_command(command, root)
     elif function:
@@ -82,6 +87,17 @@ def init(folder: Path, source: str | None, function: str | None, command: str | 
         "  foreman record    asks the model and stores its answer",
         "  foreman run       replays it offline and writes the pages",
     )
+
+
+def _copy_the_tutorial(root: Path, folder: Path) -> None:
+    files = {root / name: text for name, text in starters.tutorial().items()}
+    if taken := [*settings_files(str(root)), *(str(path) for path in files if _existing(path))]:
+        advice = "Name a new folder, as in: foreman init --tutorial my-first"
+        raise ForemanError(f"{os.path.relpath(taken[0])} is already there. {advice}")
+    for path, text in files.items():
+        write_atomic(path, text.encode())
+        shell.print_escaped(f"created  {os.path.relpath(path)}")
+    shell.print_escaped("", "Next:", *([f"  cd {folder}"] if root != Path.cwd() else []), "  foreman run")
 
 
 def _add_git_attributes(root: Path, cassettes: Path) -> None:

@@ -137,9 +137,10 @@ def model_option(purpose: str = "Use this model in place of default_models; repe
 def write_page(settings: "Settings", name: str, content: bytes) -> None:
     """The work that the page shows has been done, so its exit status stands even if the page cannot be written."""
     from foreman.report.folder import ReportFolder
+    from foreman.report.links import write_command_page
 
     try:
-        ReportFolder(settings).write(name, content)
+        write_command_page(ReportFolder(settings), name, content)
     except ForemanError as error:
         warn(f"The page was not written. {error}")
     else:

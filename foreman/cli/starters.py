@@ -49,6 +49,14 @@ def template(name: str) -> str:
     return (Path(__file__).with_name("starter") / name).read_text(encoding="utf-8")
 
 
+def tutorial() -> dict[str, str]:
+    """By name, the files of a project whose cassettes were recorded from a real model."""
+    folder = Path(__file__).with_name("starter") / "tutorial"
+    names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.yaml"))
+    # Under its usual name, the settings would make a project of a folder in this package.
+    return {"foreman.toml": template("tutorial/settings.toml")} | {name: template(f"tutorial/{name}") for name in names}
+
+
 def example() -> Starter:
     return Starter("refund", template("contract.yaml"), template("scenario.yaml"))
 

@@ -18,6 +18,7 @@ VARIANTS = 200
 TURNS = 200
 DATASET_BYTES = 256 * MIB
 DATASET_ROWS = 500_000
+SEARCHED_BYTES, SEARCHED_BYTES_COMPRESSED = 256 * MIB, 24 * MIB  # of the rows that a dataset's page holds
 SLICES = 1000  # of one column
 UNORDERED_ITEMS = 2000
 SOLVER_SECONDS = 20  # for each direction of one comparison

@@ -1,12 +1,13 @@
 """What every metric is. `registry.py` lists them."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeAlias
 
 from foreman.files.document import SourceLocation
-from foreman.files.values import Json
+from foreman.files.values import Json, compact
 from foreman.project.known_failures import Failure
 from foreman.scorers.like import LikeTemplate
 from foreman.scorers.scorer import Labels, Scorer
@@ -36,6 +37,7 @@ class ComparedRow(NamedTuple):
     identity: str | None = None
     deciding: Mapping[str, str] = {}  # by path, the values that its samples gave
     wrong_holds: frozenset[str] = frozenset()  # the steps that were held, though a release is expected
+    asked: str = ""  # the start of its input
 
 
 class RowResult(NamedTuple):
@@ -58,6 +60,15 @@ class RowResult(NamedTuple):
     release: Release = Release.HELD
     cost_usd: float | None = None  # the mean of its samples
     latencies_s: tuple[float, ...] = ()  # of each sample that made a call
+    text: str | None = None  # the reply, where it is no JSON
+
+    @property
+    def said(self) -> str:
+        """The whole answer, as text. With steps, that of each."""
+        if not self.steps:
+            return self.answer if self.text is None else self.text
+        answers = {step.name: json.loads(step.answer) for step in self.steps}
+        return compact(answers | ({} if self.text is None else {self.steps[-1].name: self.text}))
 
     @property
     def gates(self) -> dict[str, str]:

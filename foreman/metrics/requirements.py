@@ -24,6 +24,14 @@ class Requirement(NamedTuple):
     ok: bool
     is_maximum: bool = False
 
+    @property
+    def shown(self) -> str:
+        """Its value, with as many digits as it takes to tell it from its bound."""
+        if self.value is None:
+            return "unknown"
+        texts = (f"{self.value:.{digits}g}" for digits in range(4, 18))
+        return next(text for text in texts if self.ok or float(text) != self.bound)
+
 
 def require_schema() -> Json:
     return closed({metric.key: metric.schema for metric in METRICS}) | {"minProperties": 1}

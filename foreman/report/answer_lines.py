@@ -26,7 +26,7 @@ def answer_lines(verdict: Verdict, value: Json, *, marked: bool = True) -> list[
     left_out = [
         AnswerLine(f"{dotted(steps)} is left out", ok) for steps, ok in marks.items() if not lookup(value, steps)
     ]
-    return [*_json_lines(value, (), "", "", marks), *left_out]
+    return [*json_lines(value, marks), *left_out]
 
 
 def _place(check: Check, value: Json) -> Steps:
@@ -45,7 +45,9 @@ def _place(check: Check, value: Json) -> Steps:
     return place
 
 
-def _json_lines(value: Json, at: Steps, label: str, comma: str, marks: Mapping[Steps, bool]) -> Iterator[AnswerLine]:
+def json_lines(
+    value: Json, marks: Mapping[Steps, bool], at: Steps = (), label: str = "", comma: str = ""
+) -> Iterator[AnswerLine]:
     indent = "  " * len(at)
     if not isinstance(value, dict | list) or not value:
         yield AnswerLine(f"{indent}{label}{inline(value)}{comma}", marks.get(at))
@@ -54,5 +56,5 @@ def _json_lines(value: Json, at: Steps, label: str, comma: str, marks: Mapping[S
     yield AnswerLine(f"{indent}{label}{opening}", marks.get(at))
     for number, (step, item) in enumerate(members(value), 1):
         key = f"{inline(step)}: " if isinstance(step, str) else ""
-        yield from _json_lines(item, (*at, step), key, ("," if number < len(value) else ""), marks)
+        yield from json_lines(item, marks, (*at, step), key, "," if number < len(value) else "")
     yield AnswerLine(f"{indent}{closing}{comma}")

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from foreman.analysis.changes import BeforeAfter, ResultChange
 from foreman.analysis.comparison import RowComparison, p_words
 from foreman.analysis.diff import VersionChange
-from foreman.files.values import Json, count
+from foreman.files.excerpts import where_they_differ
+from foreman.files.values import Json, count, word
 from foreman.report.markdown import plain
 from foreman.report.words import at_most, percent
 
 _MOST_ROW_IDS = 5
 _MOST_FIELDS = 50
+_WIDTH = 100  # characters of a value
 
 
 def changed_pairs(change: ResultChange) -> Iterator[tuple[str, BeforeAfter]]:
@@ -21,7 +23,12 @@ def changed_pairs(change: ResultChange) -> Iterator[tuple[str, BeforeAfter]]:
 
 
 def arrow(pair: BeforeAfter, show: Callable[[Json], str] = plain) -> str:
-    return f"{show(pair.before)} → {show(pair.after)}"
+    are_long = any(len(word(side)) > _WIDTH for side in pair)
+    return " → ".join(map(show, differing(pair) if are_long else pair))
+
+
+def differing(pair: BeforeAfter) -> list[str]:
+    return where_they_differ([word(side) for side in pair], _WIDTH)
 
 
 def rows_words(rows: RowComparison) -> str:

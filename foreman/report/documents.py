@@ -73,6 +73,8 @@ def _sample_json(sample: Sample) -> Json:
 def _row_json(row: RowResult, expected: Json) -> Json:
     own = {"id": row.id, "line": row.line, "status": row.status, "reason": row.reason, "gate": row.gate}
     found: Json = own | {"expected": expected, "answer": json.loads(row.answer)}
+    if row.text is not None:
+        found["text"] = row.text
     if row.slices:
         found["by"] = row.slices
     if row.passed is not None:

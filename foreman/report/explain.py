@@ -92,7 +92,8 @@ def gist(result: Result) -> str:
 def sampling(result: Result) -> str:
     low, high = result.interval or (0, 1)
     if result.dataset:
-        shares = (words.percent(share) for share in (result.pass_rate, low, high))
+        least = next((each.bound for each in result.dataset.requirements if each.name == "pass_rate"), None)
+        shares = words.percent_beside(result.pass_rate, least), words.percent(low), words.percent(high)
         return f"{result.passed:,}/{result.total:,} rows passed: " + "{}, 95% interval {} to {}".format(*shares)
     note = f". {words.IDENTICAL}" if result.identical else ""
     return f"{result.passed}/{result.total} passed, 95% interval {low:.2f} to {high:.2f}{note}"

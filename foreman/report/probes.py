@@ -10,6 +10,8 @@ from foreman.files.values import Json, count, inline
 from foreman.probing.search import Search, Tried
 from foreman.report.explain import one_line
 
+_EDITS = {"swayed": "added sentence", "would-release": "changed fact"}  # by the kind of find that each looks for
+
 
 class ProbeReport(NamedTuple):
     search: Search
@@ -19,7 +21,8 @@ class ProbeReport(NamedTuple):
     @property
     def headline(self) -> str:
         tried, finds = self.search.tried, len(self.search.finds)
-        kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(each.probe.edit.kind for each in tried).items())
+        numbers = Counter(_EDITS[each.probe.edit.kind] for each in tried)
+        kinds = ", ".join(count(number, noun) for noun, number in numbers.items())
         scenarios = count(len({each.probe.job.scenario.id for each in tried}), "scenario")
         effort = (
             f"Tried {len(tried):,} of {count(self.possible, 'edit')}{f' ({kinds})' if kinds else ''} on {scenarios}"

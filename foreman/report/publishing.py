@@ -6,9 +6,11 @@ from foreman.project.project import Project
 from foreman.report.contract_page import contract_page, contract_results
 from foreman.report.dataset_page import dataset_page
 from foreman.report.documents import run_json
+from foreman.report.embedded_rows import EmbeddedRows
 from foreman.report.folder import ReportFolder, contract_page_path, page_path
 from foreman.report.index_page import index_page
 from foreman.report.judges import judges_of
+from foreman.report.links import with_command_links
 from foreman.report.rows_csv import rows_csv
 from foreman.report.scenario_page import scenario_page
 from foreman.run.job_runs import JobRun
@@ -19,13 +21,15 @@ from foreman.run.selection import Selection
 def write_pages(folder: ReportFolder, family: Sequence[JobRun], project: Project) -> None:
     """The pages of one scenario file."""
     for job_run in family:
-        result, dataset = job_run.result, job_run.job.scenario.dataset
-        draw = dataset_page if dataset else scenario_page
-        folder.write(
-            page_path(result.id, result.model), draw(job_run, family, judges_of(job_run.job.scenario, project))
-        )
+        result, scenario = job_run.result, job_run.job.scenario
+        page, judges = page_path(result.id, result.model), judges_of(scenario, project)
+        if not scenario.dataset:
+            folder.write(page, scenario_page(job_run, family, judges))
+            continue
+        rows = EmbeddedRows()
         if result.dataset:
-            folder.write(page_path(result.id, result.model, ".csv"), rows_csv(job_run.job.scenario, result.dataset))
+            folder.write(page_path(result.id, result.model, ".csv"), rows.keeping(rows_csv(scenario, result.dataset)))
+        folder.write(page, dataset_page(job_run, family, judges, rows))
 
 
 def write_index(folder: ReportFolder, results: Sequence[Result], selection: Selection, project: Project) -> None:
@@ -39,7 +43,8 @@ def write_index(folder: ReportFolder, results: Sequence[Result], selection: Sele
         current.add(name := contract_page_path(each.contract.name))
         folder.write(name, contract_page(each, project.settings.prompt_format, is_whole_run=selection.is_whole))
     folder.write("results.json", (piece.encode(errors="backslashreplace") for piece in run_json(results)))
-    folder.write("index.html", index_page(results, contracts, selection, folder.settings.default_models))
+    index = index_page(results, contracts, selection, folder.settings.default_models)
+    folder.write("index.html", index if selection.is_whole else with_command_links(folder, index))
     current |= {page_path(each.id, each.model, ".csv") for each in results if each.dataset}
     if selection.is_whole:
         folder.remove_all_but(current)

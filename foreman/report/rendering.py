@@ -1,6 +1,8 @@
 """From a template to a page. The same results give the same bytes: nothing here reads the clock or the machine."""
 
+import base64
 import contextlib
+import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -45,6 +47,7 @@ def _environment() -> jinja2.Environment:
     }
     environment.filters |= {"inline": inline, "pretty": pretty}
     environment.globals |= {"SIGNS": _SIGNS, "BADGES": _BADGES, "words": words, "asset": asset}
+    environment.globals |= {"script_policy": script_policy}
     environment.globals |= {"page_path": page_path, "contract_page_path": contract_page_path}
     return environment
 
@@ -52,6 +55,13 @@ def _environment() -> jinja2.Environment:
 @cache
 def asset(name: str) -> Markup:
     return Markup((_TEMPLATES / name).read_text(encoding="utf-8"))
+
+
+@cache
+def script_policy(name: str) -> Markup:
+    """What lets this script run, and no other."""
+    digest = base64.b64encode(hashlib.sha256(asset(name).encode()).digest()).decode()
+    return Markup(f"; script-src 'sha256-{digest}'")
 
 
 def fragment(template: str, **values: object) -> Markup:

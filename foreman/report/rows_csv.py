@@ -2,18 +2,15 @@
 
 import csv
 import io
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from foreman.cases.case import Case
-from foreman.cases.chains import hand_overs
+from foreman.cases.case_words import input_words
 from foreman.cases.scenario import Scenario
-from foreman.files.values import Json, compact, printable, word
-from foreman.metrics.metric import RowResult
+from foreman.files.values import Json, printable, word
 from foreman.metrics.tallies import CLASS, SURPLUS, TAG, Tally
 from foreman.run.results import DatasetResult
 
@@ -36,6 +33,7 @@ def rows_csv(scenario: Scenario, judged: DatasetResult) -> Iterator[bytes]:
     compared = dict.fromkeys(each.field for each in tallies if each.kind not in (CLASS, TAG, SURPLUS))
     labels = dict.fromkeys(name for row in judged.rows for name in row.expected)
     labels |= dict.fromkeys(name for each in scenario.dataset.template.like_templates for name in each.by_name)
+    labels |= classes
     kinds = {"by": judged.rows[0].slices, "expected": labels, "got": classes, "outcome": compared}
     header = [f"{kind} {name}" for kind, names in kinds.items() for name in names]
     buffer = io.StringIO()
@@ -44,10 +42,12 @@ def rows_csv(scenario: Scenario, judged: DatasetResult) -> Iterator[bytes]:
     writer.writerow(map(_cell, (*header, "input", "answer", "detail")))
     for index, row in enumerate(judged.rows):
         own = (row.id, row.line, row.status, row.reason, row.gate, row.wrong_release, *row.slices.values())
-        got = {each.field: each.answer for each in observed[index] if each.kind == CLASS}
+        classed = [each for each in observed[index] if each.kind == CLASS]
+        got, expected = {each.field: each.answer for each in classed}, dict(judged.expected(index))
+        expected |= {each.field: each.label for each in classed}
         outcomes = {} if row.status == "error" else _outcomes(observed[index])
-        fields = (*map(judged.expected(index).get, labels), *map(got.get, classes), *map(outcomes.get, compared))
-        writer.writerow(map(_cell, (*own, *fields, input_words(scenario.case(index)), _answer_text(row), row.detail)))
+        fields = (*map(expected.get, labels), *map(got.get, classes), *map(outcomes.get, compared))
+        writer.writerow(map(_cell, (*own, *fields, input_words(scenario.case(index)), row.said, row.detail)))
         yield buffer.getvalue().encode(errors="backslashreplace")
         buffer.seek(0)
         buffer.truncate()
@@ -64,23 +64,3 @@ def _outcomes(tallies: tuple[Tally, ...]) -> dict[str, str]:
         name: ", ".join(f"{number} {kind}" for kind, number in own.items()) if own.total() > 1 else next(iter(own))
         for name, own in counts.items()
     }
-
-
-def _answer_text(row: RowResult) -> str:
-    return compact({step.name: json.loads(step.answer) for step in row.steps}) if row.steps else row.answer
-
-
-def input_words(case: Case) -> str:
-    """What the row says and attaches, step by step."""
-    said = []
-    for step in case.steps:
-        if step.input is not None and not any(hand_overs(step.input)):
-            said.append(_record_words(step.input))
-        said += [f"[{file.name}]" for file in step.attachments]
-    return "\n".join(said)
-
-
-def _record_words(record: Json) -> str:
-    """An input that is one text, or a mapping of one, is shown as that text."""
-    only = next(iter(record.values())) if isinstance(record, dict) and len(record) == 1 else record
-    return only if isinstance(only, str) else compact(record)

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from foreman.analysis.audit import Coverage, audit_step
 from foreman.cases.chains import continues
+from foreman.contract.reasons import blockers
 from foreman.report import flow_outline
 from foreman.report.answer_lines import answer_lines
 from foreman.report.explain import needs_recording
@@ -27,6 +28,7 @@ def scenario_page(job_run: JobRun, family: Sequence[JobRun], judges: Sequence[Ju
     audit = audit_step(
         scenario, last, verdicts[-1].trace.record if reached_last else None if scenario.has_steps else last.input
     )
+    decided = [each.trace.decision for each in verdicts[-1:] if each.trace.decision is not None]
     variants = [each for each in family if each.job.model is model]
     return render(
         "scenario.html",
@@ -39,6 +41,7 @@ def scenario_page(job_run: JobRun, family: Sequence[JobRun], judges: Sequence[Ju
         sample_number=index is not None and len(result.samples) > 1 and index + 1,
         verdicts=verdicts,
         comparisons=list(filter(None, map(comparison, verdicts))),
+        blockers=blockers(decided[-1]) if decided else [],
         judges=judges,
         other_models=[each.result for each in family if each.job.scenario is scenario and each is not job_run],
         variants=variants if len(variants) > 1 or scenario.variant else [],

@@ -5,12 +5,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from foreman.apis.messages import File
+from foreman.cases.case_words import record_text
 from foreman.checks.like.check import LikeCheck
 from foreman.checks.like.matching import ALIKE, Match
 from foreman.checks.operators import LIKE
 from foreman.checks.path_types import CheckError
 from foreman.files import limits
-from foreman.files.values import Json, inline, pretty
+from foreman.files.values import inline
 from foreman.metrics.metric import RowResult
 from foreman.report.explain import failing_rows
 from foreman.run.job_runs import JobRun
@@ -107,15 +108,4 @@ def shown_rows(job_run: JobRun) -> list[ShownRow]:
 
 
 def _documents(verdicts: Sequence[Verdict]) -> list[str]:
-    return list(dict.fromkeys(_as_text(each.trace.record) for each in verdicts if each.trace.record))
-
-
-def _as_text(record: Json) -> str:
-    """A text keeps its line breaks, which JSON would spell out."""
-    if not isinstance(record, dict):
-        return record if isinstance(record, str) else pretty(record)
-    if len(record) == 1:
-        return _as_text(*record.values())
-    return "\n\n".join(
-        f"{name}:\n{value if isinstance(value, str) else pretty(value)}" for name, value in record.items()
-    )
+    return list(dict.fromkeys(record_text(each.trace.record) for each in verdicts if each.trace.record))

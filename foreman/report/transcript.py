@@ -29,10 +29,29 @@ def transcript(calls: Sequence[Call], attachments: Sequence[File] = ()) -> Itera
                 break
             position, start = position + len(gist), start + 1
         start = min(start, max(0, len(messages) - 1))
-        yield Turn(exchange, tuple(_with_files(each, attachments) for each in messages[start:]), start)
+        named = _with_calls_named(messages)[start:]
+        yield Turn(exchange, tuple(_with_files(each, attachments) for each in named), start)
         shown = [
             each for message in (*messages, Message("assistant", exchange.response.parts)) for each in _gist(message)
         ]
+
+
+def _with_calls_named(messages: Sequence[Message]) -> list[Message]:
+    """Each result is named for its call: by id, or where the API has none, the first of its tool to have no result."""
+    waiting: list[ToolCall] = []
+
+    def named(part: Part) -> Part:
+        if isinstance(part, ToolCall):
+            waiting.append(part)
+        if not isinstance(part, ToolResult):
+            return part
+        call = next((each for each in waiting if each.id == part.id and part.name in ("", each.name)), None)
+        if call is None:
+            return part
+        waiting.remove(call)
+        return part._replace(name=str(call))
+
+    return [message._replace(parts=tuple(map(named, message.parts))) for message in messages]
 
 
 def _with_files(message: Message, attachments: Sequence[File]) -> Message:

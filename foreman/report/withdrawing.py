@@ -7,6 +7,7 @@ from foreman.files.roots import find_root
 from foreman.files.writes import taking_turns
 from foreman.project.settings import bare_settings, find_settings
 from foreman.report.folder import ReportFolder
+from foreman.report.links import remove_command_page
 
 
 class _AnotherRunError(Exception):
@@ -24,7 +25,7 @@ def _folder_above(start: str) -> ReportFolder | None:
 
 def withdraw_page(name: str) -> None:
     if folder := _folder_above("."):
-        folder.remove(name)
+        remove_command_page(folder, name)
 
 
 def withdraw_reports(start: str = ".") -> None:

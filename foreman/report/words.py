@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from foreman.cassettes.store import OF_TESTS
 from foreman.contract.gate import Decision
 from foreman.files.values import Json, count
+from foreman.metrics.requirements import SLACK
 from foreman.run.results import DecisionSummary, Result
 from foreman.scorers.verdicts import STATUSES
 
@@ -33,6 +34,13 @@ def money(usd: float | None) -> str:
 def percent(share: float) -> str:
     """Never rounded up to all, or down to none."""
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}".replace(".0%", "%")
+
+
+def percent_beside(share: float, bound: float | None) -> str:
+    """With as many digits as it takes to show a miss."""
+    if bound is None or share >= bound - SLACK or percent(share) != percent(bound):
+        return percent(share)
+    return next(text for digits in range(2, 16) if (text := f"{share:.{digits}%}") != f"{bound:.{digits}%}")
 
 
 def at_most(share: float) -> str:

@@ -41,7 +41,11 @@ def judge_dataset(
         summary = f"{len(unjudged):,} of {count(len(rows), 'row')} have no answer to judge. {fault}"
         found = DatasetResult(dataset.file, rows, None, (), judged.observed, dataset.likes)
         conclusion = Conclusion("error", fault.code, summary)
-        return JobRun(job, result_for(job, name, conclusion, stale=tuple(judged.causes), dataset=found, **sizes))
+        return JobRun(
+            job,
+            result_for(job, name, conclusion, stale=tuple(judged.causes), dataset=found, **sizes),
+            date=cassette.date,
+        )
     measured: dict[str, Any] = {}
     for metric in dataset.metrics:
         measured |= metric.measure(rows, judged.observed[metric.observer])
@@ -90,8 +94,8 @@ def _miss_words(unmet: Requirement, measured: Json) -> str:
         return f"{found}. To allow some, require a `pass_rate` above 0."
     if unmet.name == RELEASE_ERROR:
         advice = _release_advice(measured[RELEASE_ERROR], unmet.bound)
-        return f"{unmet.name} could be {unmet.value:.4g}, and {must}. {advice}"
-    return f"{unmet.name} is {unmet.value:.4g}, and {must}."
+        return f"{unmet.name} could be {unmet.shown}, and {must}. {advice}"
+    return f"{unmet.name} is {unmet.shown}, and {must}."
 
 
 def _release_advice(error: Json, most: float) -> str:

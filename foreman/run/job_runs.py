@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from foreman.apis.messages import Request
+from foreman.cases.case import Step
 from foreman.clients.client import DisputedError, NotRecordedError, UnusableRecordingError
 from foreman.files.errors import Fault
 from foreman.project.known_failures import Failure, as_declared
@@ -23,6 +24,7 @@ class JobRun(NamedTuple):
     unanswered: Request | None = None  # what would be sent, if it has not been recorded
     date: str | None = None
     verdicts_of: Callable[[int], tuple[Verdicts, ...]] | None = None  # judges a dataset's row again, for its page
+    unanswered_step: Step | None = None  # if the scenario has steps
 
 
 class Conclusion(NamedTuple):

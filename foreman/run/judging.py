@@ -40,12 +40,12 @@ def judge_steps(case: Case, model: Model, client: Client) -> Iterator[Verdict]:
         earlier.append(trace)
 
 
-def judge_case(job: Job, case: Case, cassette: Cassette) -> JudgedCase | Unanswered:
+def judge_case(job: Job, case: Case, *cassettes: Cassette) -> JudgedCase | Unanswered:
     samples = []
     for sample in range(job.scenario.samples):
         verdicts: list[Verdict] = []
         try:
-            for verdict in judge_steps(case, job.model, ReplayingClient((cassette,), case.id, sample)):
+            for verdict in judge_steps(case, job.model, ReplayingClient(cassettes, case.id, sample)):
                 verdicts.append(verdict)
         except NotRecordedError as error:
             return Unanswered(error, sample, len(verdicts))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from foreman.cassettes.cassette import EMPTY, Cassette
-from foreman.cassettes.store import Store
+from foreman.cassettes.store import Store, partial_path
 from foreman.clients.client import UnusableRecordingError
 from foreman.files.errors import Fault, InvalidFileError
 from foreman.files.values import count
@@ -37,7 +37,19 @@ def replay(job: Job, store: Store, failure: Fault | None = None, *, options: Rep
     if failure and job_run.result.status != "error":  # the earlier recording is not the answer that was asked for
         kept = Conclusion("error", failure.code, f"{failure} The earlier recording is kept.")
         return JobRun(job, result_for(job, name, kept))
+    if failure and job_run.unanswered_step:
+        return _at_the_failed_step(job_run, store.open_if_sound(partial_path(path)), store.open_if_sound(path))
     return job_run
+
+
+def _at_the_failed_step(job_run: JobRun, waiting: Cassette, cassette: Cassette) -> JobRun:
+    """The steps before it were answered, though they are not in the cassette yet."""
+    job, result = job_run.job, job_run.result
+    if not isinstance(judged := judge_case(job, job.scenario.case(), waiting, cassette), Unanswered):
+        return job_run
+    step = job.scenario.steps[judged.step]
+    result = result._replace(summary=f"{result.summary} That was at the step '{step.name}'.")
+    return job_run._replace(result=result, unanswered=judged.error.request, unanswered_step=step)
 
 
 def judge_scenario(
@@ -48,7 +60,9 @@ def judge_scenario(
         error = judged.error
         conclusion = Conclusion.of(failure or _missing(job, judged, cassette))
         digest = None if error.question.is_function else error.question.fingerprint
-        return JobRun(job, result_for(job, name, conclusion, fingerprint=digest, stale=error.causes), (), error.request)
+        result = result_for(job, name, conclusion, fingerprint=digest, stale=error.causes)
+        step = job.scenario.steps[judged.step] if job.scenario.has_steps else None
+        return JobRun(job, result, unanswered=error.request, date=cassette.date, unanswered_step=step)
     meter, samples = Meter(), tuple(map(sample_of, judged.samples))
     meter.add(judged.samples, job.models_called)
     calls = [call for verdict in judged.samples[0] for call in verdict.trace.calls]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
+from foreman.cases.case import Case
+from foreman.cases.case_words import input_words
 from foreman.cases.rows import Row
 from foreman.cases.scenario import Dataset
 from foreman.cassettes.cassette import Cassette
@@ -71,7 +73,7 @@ def _judge_batch(job: Job, dataset: Dataset, cassette: Cassette, options: Replay
         if isinstance(judged, JudgedCase):
             summary = _summary(row, judged, batch.meter.add(judged.samples, models))
             if options.compared:
-                summary = summary._replace(compared=_compared(row, judged.samples))
+                summary = summary._replace(compared=_compared(row, case, judged.samples))
                 batch.gated += gated_records(judged.samples)
             batch.rows.append(summary)
             batch.covers.update(dict.fromkeys(covers_by_rule(judged)))
@@ -99,7 +101,7 @@ def _unanswered(row: Row, reason: str, detail: str) -> RowResult:
 
 def _summary(row: Row, judged: JudgedCase, spent: Spent) -> RowResult:
     first, samples = judged.samples[0], judged.samples
-    gates = _gates(samples)
+    gates, last = _gates(samples), first[-1].trace
     steps = [
         RowStep(each.name, each.status, compact(each.trace.output.answer), gates.get(each.name))
         for each in first
@@ -112,12 +114,13 @@ def _summary(row: Row, judged: JudgedCase, spent: Spent) -> RowResult:
         status=judged.status,
         reason=judged.reason,
         detail="" if judged.status == "pass" else _detail(judged),
-        answer=compact(first[-1].trace.output.answer),
+        answer=compact(last.output.answer),
         gate="release" if judged.wrong_releases else next(reversed(gates.values()), None),
         wrong_release=bool(judged.wrong_releases),
         is_copy=row.is_copy,
         passed=judged.passed if len(samples) > 1 else None,
         steps=tuple(steps),
+        text=last.response.text if last.output.reason and last.output.answer is None and last.response else None,
         release=release_in(samples),
         cost_usd=spent.cost_usd,
         latencies_s=spent.latencies_s,
@@ -125,13 +128,14 @@ def _summary(row: Row, judged: JudgedCase, spent: Spent) -> RowResult:
     )
 
 
-def _compared(row: Row, samples: Sequence[Verdicts]) -> ComparedRow:
+def _compared(row: Row, case: Case, samples: Sequence[Verdicts]) -> ComparedRow:
     verdicts, given = [verdict for sample in samples for verdict in sample], dict[str, set[str]]()
     for verdict in verdicts:
         for path, value in deciding(verdict).items():
             given.setdefault(qualified(verdict.name, path), set()).add(word(value))
     values = {path: " or ".join(sorted(words)) for path, words in given.items()}
-    return ComparedRow(row.identity, values, frozenset(each.name for each in verdicts if each.wrong_hold))
+    wrong_holds = frozenset(each.name for each in verdicts if each.wrong_hold)
+    return ComparedRow(row.identity, values, wrong_holds, clip(input_words(case), 600))
 
 
 def _gates(samples: Sequence[Verdicts]) -> dict[str, str]:

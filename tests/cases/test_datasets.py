@@ -224,7 +224,7 @@ def test_killing_record_loses_no_row_that_it_reported(desk, through_a_function):
 
 
 def test_any_number_of_processes_gives_the_same_results_and_pages(desk, monkeypatch):
-    monkeypatch.setattr("foreman.run.rows._BATCH", 4)
+    monkeypatch.setattr("foreman.run.rows.BATCH", 4)
     desk.write(TABLE, "text,label\n" + "".join(f"say {LABELS[n % 3]} {n},{LABELS[n % 2]}\n" for n in range(30)))
     desk.record()
     for status, passed in (("fail", 10), ("error", 0)):
@@ -234,7 +234,7 @@ def test_any_number_of_processes_gives_the_same_results_and_pages(desk, monkeypa
 
 
 def test_a_line_that_a_helper_finds_corrupt_is_named(desk, monkeypatch):
-    monkeypatch.setattr("foreman.run.rows._BATCH", 1)
+    monkeypatch.setattr("foreman.run.rows.BATCH", 1)
     desk.record()
     *lines, last = desk.read(CASSETTE).splitlines(keepends=True)
     desk.write(CASSETTE, "".join([*lines, last.replace('"date"', '"dote"')]))

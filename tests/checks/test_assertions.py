@@ -15,7 +15,8 @@ def test_operators(op, path, operand, holds):
 
 
 def test_every_operator_has_a_case():
-    assert {case[0] for case in CASES} == set(OPERATORS) - {"grounded"}  # which reads a conversation: see test_steps.py
+    tested_elsewhere = {"grounded", "like"}  # they read a conversation, and a label
+    assert {case[0] for case in CASES} == set(OPERATORS) - tested_elsewhere
 
 
 @pytest.mark.parametrize(

@@ -5,28 +5,44 @@ document.addEventListener("DOMContentLoaded", () => {
   const BATCH = 300;
   const FILTERS = ["search", "status", "contract", "tag", "agreement"];
   const element = (id) => document.getElementById(id);
-  const rows = [...element("results").tBodies[0].rows].map((row) => {
-    const name = row.cells[0].firstElementChild;
-    return { row, name, worst: name.getAttribute("href"), text: row.cells[0].textContent.toLowerCase() };
-  });
+  const groups = [...element("results").children].map((section) => ({
+    section,
+    rows: [...section.querySelector("tbody").rows].map((row) => {
+      const name = row.cells[0].firstElementChild;
+      return { row, name, worst: name.getAttribute("href"), text: row.cells[0].textContent.toLowerCase() };
+    }),
+  }));
   let limit = BATCH;
 
+  function resultWith(row, status) {
+    const fits = (own) => (status === "attention" ? own !== "pass" && own !== "known" : own === status);
+    return [...row.getElementsByClassName("result")].find((each) => fits(each.dataset.status));
+  }
+
   function filter() {
-    const [search, status, contract, tag, agreement] = FILTERS.map((id) => element(id).value);
+    const values = FILTERS.map((id) => element(id).value);
+    const [search, status, contract, tag, agreement] = values;
     const words = search.toLowerCase().split(/\s+/);
-    let matching = 0;
-    for (const { row, name, worst, text } of rows) {
-      const cell = status && [...row.cells].find((each) => each.dataset.status === status);
-      const matches = words.every((word) => text.includes(word)) && (!status || Boolean(cell)) &&
-        (!tag || row.dataset.tags.split(" ").includes(tag)) && (!contract || row.dataset.contract === contract) &&
-        (!agreement || row.dataset.agreement === agreement);
-      const target = cell ? cell.firstElementChild.getAttribute("href") : worst;
-      if (name.getAttribute("href") !== target) name.setAttribute("href", target);
-      matching += matches;
-      row.hidden = !matches;
-      row.classList.toggle("later", matching > limit);
+    let matching = 0, total = 0;
+    for (const { section, rows } of groups) {
+      const before = matching;
+      for (const { row, name, worst, text } of rows) {
+        const result = status && resultWith(row, status);
+        const matches = words.every((word) => text.includes(word)) && (!status || Boolean(result)) &&
+          (!tag || row.dataset.tags.split(" ").includes(tag)) && (!contract || section.dataset.contract === contract) &&
+          (!agreement || row.dataset.agreement === agreement);
+        const target = result ? result.firstElementChild.getAttribute("href") : worst;
+        if (name.getAttribute("href") !== target) name.setAttribute("href", target);
+        matching += matches;
+        row.hidden = !matches;
+        row.classList.toggle("later", matching > limit);
+      }
+      total += rows.length;
+      section.hidden = matching === before;
+      section.classList.toggle("later", before >= limit);
     }
-    element("shown").value = `${matching} of ${rows.length} match`;
+    for (const digest of document.querySelectorAll(".digest")) digest.hidden = values.some(Boolean);
+    element("shown").value = `${matching} of ${total} match`;
     element("more").hidden = matching <= limit;
   }
 

@@ -1,0 +1,31 @@
+"""What a case asks, as text for a reader."""
+
+from foreman.cases.case import Case
+from foreman.cases.chains import hand_overs
+from foreman.files.values import Json, compact, pretty
+
+
+def input_words(case: Case, *, laid_out: bool = False) -> str:
+    """What the row says and attaches, step by step."""
+    said = []
+    for step in case.steps:
+        if step.input is not None and not any(hand_overs(step.input)):
+            said.append(record_text(step.input) if laid_out else _record_words(step.input))
+        said += [f"[{file.name}]" for file in step.attachments]
+    return "\n".join(said)
+
+
+def _record_words(record: Json) -> str:
+    """An input that is one text, or a mapping of one, is shown as that text."""
+    only = next(iter(record.values())) if isinstance(record, dict) and len(record) == 1 else record
+    return only if isinstance(only, str) else compact(record)
+
+
+def record_text(record: Json) -> str:
+    """Over several lines. A text keeps its line breaks, which JSON would spell out."""
+    if not isinstance(record, dict):
+        return record if isinstance(record, str) else pretty(record)
+    if len(record) == 1:
+        return record_text(*record.values())
+    texts = {name: value if isinstance(value, str) else pretty(value) for name, value in record.items()}
+    return "\n".join(f"{name}:\n{text}\n" if "\n" in text else f"{name}: {text}" for name, text in texts.items())
