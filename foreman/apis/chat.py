@@ -115,15 +115,18 @@ def decode(body: Json) -> Response:
         tuple(parts),
         *_ending(message, reason, parts),
         text_at(body, "model") or None,
-        Usage(
-            count_at(usage, "prompt_tokens"),
-            count_at(usage, "completion_tokens"),
-            count_at(usage, "completion_tokens_details", "reasoning_tokens"),
-        ),
+        _usage(usage),
         CachedTokens(count_at(usage, "prompt_tokens_details", "cached_tokens")),
         other_calls=tuple(call for each in list_at(body, "choices")[1:] for call in _calls(dig(each, "message"))),
         unread=tuple(_unread(message)),
     )
+
+
+def _usage(usage: Json) -> Usage:
+    asked, said, total = (count_at(usage, f"{kind}_tokens") for kind in ("prompt", "completion", "total"))
+    if asked is not None and said is not None and total is not None:
+        said = max(said, total - asked)  # some servers count thinking in the total alone
+    return Usage(asked, said, count_at(usage, "completion_tokens_details", "reasoning_tokens"))
 
 
 def _ending(message: Json, reason: str, parts: list[Part]) -> tuple[Finish | None, str]:

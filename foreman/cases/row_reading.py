@@ -23,6 +23,7 @@ from foreman.files.values import Json, dotted, is_empty, word
 from foreman.project.cells import LEFT_OUT, Column
 from foreman.project.columns import columns_in, filled, filled_labels
 from foreman.project.directives import unread_file_fault
+from foreman.prompts.hidden import visible
 from foreman.scorers.gate import expected_gate
 from foreman.scorers.registry import SCORERS
 from foreman.scorers.scorer import Labels, Scorer, qualified
@@ -128,14 +129,20 @@ class RowReader:
             line=row.line,
             hash=unvaried,
             identity=identity,
+            question=self.question(case) if self.template.hides_facts else identity,
             template=self.template,
             packed=self.packed,
             offset=self.packed.add([*values.values()]),
             likes_offset=self.packed.add(likes) if self.like_columns else 0,
             labels=labels,
             slices=self.slicer.slices_of(row.cells),
-            is_labelled=bool(likes) or any(labels.own.values()) or not (self.label_columns or self.like_columns),
+            has_likes=bool(likes),
         )
+
+    def question(self, case: Case) -> str:
+        steps = tuple(step._replace(input=visible(step.input, step.contract.facts.record)) for step in case.steps)
+        seen = case._replace(steps=steps)
+        return _digest([steps[0].input, self.asked_besides(seen), given_answers(seen)])
 
     def bind(self, values: Mapping[Column, Json], labels: Labels) -> Case:
         try:

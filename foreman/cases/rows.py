@@ -12,6 +12,7 @@ from foreman.cases.history import read_history
 from foreman.files.values import Json, merge
 from foreman.project.cells import Column
 from foreman.project.columns import columns_in, filled
+from foreman.prompts.hidden import hidden_nodes
 from foreman.scorers.like import LikeTemplate
 from foreman.scorers.scorer import Labels, Scorer
 
@@ -50,13 +51,14 @@ class Row(NamedTuple):
     line: int
     hash: str  # of its question before any variant; the default id
     identity: str  # of its question as asked, and of any given answer
+    question: str  # its identity less the hidden facts, which no model sees
     template: "CaseTemplate"
     packed: PackedValues
     offset: int  # of its values in `packed`, one for each of the template's columns
     likes_offset: int  # of its labels under `like`
     labels: Labels
     slices: Mapping[str, str]  # by column
-    is_labelled: bool  # unless the dataset has labels, and all of this row's are optional and empty
+    has_likes: bool
     is_copy: bool = False  # an earlier row has its identity and its labels
 
     @property
@@ -104,6 +106,10 @@ class CaseTemplate:
     @cached_property
     def like_templates(self) -> list[LikeTemplate]:
         return [step.like_template for step in self.steps if step.like_template]
+
+    @cached_property
+    def hides_facts(self) -> bool:
+        return any(shape and hidden_nodes(shape) for shape in (step.contract.facts.record for step in self.steps))
 
     def case_of(self, row: Row) -> Case:
         values = dict(zip(self.columns, row.packed.read(row.offset), strict=True))

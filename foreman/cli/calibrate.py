@@ -5,8 +5,8 @@ from foreman.files.errors import ForemanError
 from foreman.project.project import Project
 from foreman.report.calibrations import CalibrationReport
 from foreman.report.withdrawing import withdraw_page
-from foreman.shipping import calibration
-from foreman.shipping.bound import find_bound
+from foreman.shipping import sweep
+from foreman.shipping.movable_check import find_movable_check
 from foreman.shipping.one_dataset import dataset_jobs
 
 _PAGE = "calibrate.html"
@@ -47,8 +47,8 @@ def calibrate(
     if others:
         names = " and ".join(each.model.name for each in (job, *others))
         raise ForemanError(f"A bound holds for one model, and this would run on {names}. Choose one with --model.")
-    bound = find_bound(job.scenario, rule, path)
-    report = CalibrationReport(job, bound, calibration.calibrate(job, project.store, bound, max_error))
+    movable = find_movable_check(job.scenario, rule, path)
+    report = CalibrationReport(job, movable, sweep.calibrate(job, project.store, movable, max_error))
     shell.print_warnings(project.warnings, most=10)
     if as_json:
         shell.print_json(report.json())

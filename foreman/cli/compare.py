@@ -2,6 +2,7 @@ import click
 
 from foreman.cli import shell
 from foreman.files.errors import ForemanError
+from foreman.metrics.evidence import Evidence
 from foreman.project.project import Project
 from foreman.report.comparisons import comparison_json, comparison_lines, comparison_page
 from foreman.report.withdrawing import withdraw_page
@@ -42,11 +43,12 @@ def compare(*, scenario_id: str, models: tuple[str, ...], margin: float, as_json
     if not 0 <= margin < 1:
         raise ForemanError(f"--margin is a share between 0 and 1, such as 0.02 for two points, but is {margin:g}.")
     project = Project.find()
-    results = []
-    for job in dataset_jobs(project, scenario_id, models):
+    jobs, results = dataset_jobs(project, scenario_id, models), []
+    for job in jobs:
         results.append(replay(job, project.store, options=ReplayOptions(usable_cores())).result)
         refuse_unless_judged(results[-1])
-    comparison = compare_models(results, margin)
+    assert jobs[0].scenario.dataset is not None
+    comparison = compare_models(Evidence(jobs[0].scenario.dataset.rows), results, margin)
     shell.print_warnings(project.warnings, most=10)
     if as_json:
         shell.print_json(comparison_json(comparison))

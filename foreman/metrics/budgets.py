@@ -21,7 +21,7 @@ class Cost(_Budget):
 
     def measure(self, rows: Sequence[RowResult], observed: Sequence[Any]) -> dict[str, Json]:
         costs = [row.cost_usd for row in rows if row.cost_usd is not None]
-        is_known = len(costs) == len(rows) and _any_asks(rows)
+        is_known = len(costs) == len(rows) and any(row.asked_a_model for row in rows)
         return {self.key: round(1000 * math.fsum(costs) / len(rows), 6) if is_known else None}
 
 
@@ -32,7 +32,3 @@ class Latency(_Budget):
         """By the nearest rank, so that it is a time that some row took."""
         times = sorted(each for row in rows for each in row.latencies_s)
         return {self.key: round(times[math.ceil(len(times) * 95 / 100) - 1], 3) if times else None}
-
-
-def _any_asks(rows: Sequence[RowResult]) -> bool:
-    return any(row.latencies_s for row in rows)

@@ -59,7 +59,8 @@ class RowResult(NamedTuple):
     slices: Mapping[str, str] = {}  # by column
     release: Release = Release.HELD
     cost_usd: float | None = None  # the mean of its samples
-    latencies_s: tuple[float, ...] = ()  # of each sample that made a call
+    latencies_s: tuple[float, ...] = ()  # of each sample that made a request
+    asked_a_model: bool = False
     text: str | None = None  # the reply, where it is no JSON
 
     @property
@@ -101,10 +102,10 @@ class LabelledRow(Protocol):
     def slices(self) -> Mapping[str, str]: ...
 
     @property
-    def identity(self) -> str: ...
+    def question(self) -> str: ...
 
     @property
-    def is_labelled(self) -> bool: ...
+    def has_likes(self) -> bool: ...
 
     @property
     def has_a_gate(self) -> bool: ...

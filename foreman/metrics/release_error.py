@@ -6,13 +6,13 @@ from typing import Any, ClassVar
 
 from foreman.files.document import SourceLocation
 from foreman.files.values import Json
-from foreman.metrics.bounds import upper_bound
+from foreman.metrics.confidence import upper_bound
+from foreman.metrics.evidence import Evidence
 from foreman.metrics.metric import Metric, Release, RowResult, Threshold
-from foreman.scorers.gate import ExpectedGate
 from foreman.scorers.verdicts import Verdict
 
 RELEASE_ERROR = "release_error"
-CHECKS_NOTHING = "no check could fail a row that is released. Add `expect`, or take `gate` from a column."
+CHECKS_NOTHING = "no check could fail a row that is released. Add `expect`, or a `gate` column that holds some."
 
 
 def release_in(samples: Sequence[Sequence[Verdict]]) -> Release:
@@ -35,29 +35,19 @@ class ReleaseError(Metric):
     schema: ClassVar[Json] = {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}
 
     @cached_property
-    def can_be_measured(self) -> bool:
-        """`gate: release` for every row is no check of what is released."""
-        first = self.rows[0]
-        shared = (each for scorers in first.labels.scorers.values() for each in scorers if each.asserts)
-        has_labels = first.like_templates or any(any(each.own.values()) for each in self.labels)
-        return bool(has_labels) or any(
-            not (isinstance(each, ExpectedGate) and each.decision == "release") for each in shared
-        )
+    def evidence(self) -> Evidence:
+        return Evidence(self.rows)
 
-    def by_identity(self, releases: Iterable[bytes]) -> Iterable[bytes]:
-        """Given each row's Release under one Gate or several, those of the rows that are evidence, each once."""
-        found: dict[str, bytes] = {}
-        for row, own in zip(self.rows, releases, strict=True):
-            if row.is_labelled or Release.WRONG in own:
-                earlier = found.setdefault(row.identity, own)
-                found[row.identity] = own if earlier == own else bytes(map(max, earlier, own))
-        return found.values()
+    def counted(self, releases: Sequence[bytes]) -> list[bytes]:
+        """Given each row's Release under one Gate or several, those that are evidence. A wrong one always is."""
+        pairs = zip(self.evidence.labelled, releases, strict=True)
+        return self.evidence.by_question(releases, (is_labelled or Release.WRONG in own for is_labelled, own in pairs))
 
     def measure(self, rows: Sequence[RowResult], observed: Sequence[Any]) -> dict[str, Json]:
-        releases = b"".join(self.by_identity(bytes([row.release]) for row in rows))
+        releases = b"".join(self.counted([bytes([row.release]) for row in rows]))
         wrong = releases.count(Release.WRONG)
         released = wrong + releases.count(Release.RIGHT)
-        is_known = released and self.can_be_measured
+        is_known = released and self.evidence.checks_releases
         return {
             self.key: {
                 "rows": len(releases),
@@ -73,7 +63,7 @@ class ReleaseError(Metric):
             return []
         if not self.rows[0].has_a_gate:
             raise location.error("the contract has no Gate, so nothing is released. Add `x-gate` to it.")
-        if not self.can_be_measured:
+        if not self.evidence.checks_releases:
             raise location.error(CHECKS_NOTHING)
         return [Threshold(self.key, (self.key, "upper"), required, is_maximum=True)]
 

@@ -5,23 +5,24 @@ from typing import NamedTuple
 
 from foreman.files.errors import Problem
 from foreman.files.values import Json, count, inline
+from foreman.metrics.evidence import Evidence
 from foreman.report import words
 from foreman.report.documents import FORMAT
 from foreman.report.explain import one_line
 from foreman.report.plots import ticks
 from foreman.run.selection import Job
-from foreman.shipping.bound import Bound
 from foreman.shipping.calibration import Calibration, Point
+from foreman.shipping.movable_check import MovableCheck
 
 
 class CalibrationReport(NamedTuple):
     job: Job
-    bound: Bound
+    movable: MovableCheck
     found: Calibration
 
     @property
     def sentence(self) -> str:
-        found, path, most = self.found, one_line(self.bound.check.path.text), words.at_most(self.found.max_error)
+        found, path, most = self.found, one_line(self.movable.check.path.text), words.at_most(self.found.max_error)
         if chosen := found.chosen:
             released = f"the Gate releases {words.percent(chosen.released / found.rows)} of the rows"
             claim = f"with 95% confidence at most {most} of those are wrong"
@@ -29,17 +30,37 @@ class CalibrationReport(NamedTuple):
         opening = f"No bound on {path} can be shown to keep the release error within {most}"
         if rows := found.rows_needed:
             return f"{opening} on {count(found.rows, 'row')}: it would take about {rows:,} like them."
-        cause = "at every bound more than that were wrong" if found.curve else "no bound releases a row"
+        rates = [each.rate for each in found.curve if each.rate is not None]
+        cause = f"at the best bound {words.percent(min(rates))} were wrong" if rates else "no bound releases a row"
         fewest = count(found.releases_needed, "released row")
         return f"{opening}: {cause}, and even with none wrong it would take {fewest}."
 
     @property
     def change(self) -> Problem | None:
         """The line to change, after its file and its number."""
-        check, chosen = self.bound.check, self.found.chosen
+        return self.movable.line_at(self.found.chosen.bound) if self.found.chosen else None
+
+    @property
+    def advice(self) -> str | None:
+        today, chosen = self.found.today, self.found.chosen
         if chosen is None:
-            return None
-        return self.bound.location.problem(f"{check.op.name}: {{{check.path.text}: {inline(chosen.bound)}}}")
+            is_met = today.upper <= self.found.max_error
+            return "Today's bound alone meets it, if it was not chosen on these rows." if is_met else None
+        if (chosen.released, chosen.wrong) == (today.released, today.wrong):
+            return "Today's bound releases the same rows. Change nothing."
+        return (
+            f"In the rule '{one_line(self.movable.rule.name)}', change {inline(today.bound)} to {inline(chosen.bound)}."
+        )
+
+    @property
+    def cautions(self) -> list[str]:
+        """What else the change would do."""
+        found, chosen, dataset = [], self.found.chosen, self.job.scenario.dataset
+        if chosen and chosen.wrong and dataset and Evidence(dataset.rows).expects_a_hold:
+            found.append("A run fails if it releases a row that must be held, unless `require` has `wrong_releases`.")
+        if self.change and self.change.file != self.movable.contract.file:
+            found.append(f"Every contract that takes this rule from {one_line(self.change.file)} changes with it.")
+        return found
 
     def figures(self, point: Point) -> str:
         released = f"{point.released:,} of {count(self.found.rows, 'row')} released"
@@ -52,10 +73,11 @@ class CalibrationReport(NamedTuple):
         for label, point in (("today", self.found.today), ("found", self.found.chosen)):
             if point:
                 yield f"{label}  {inline(point.bound)}: {self.figures(point)}"
-        if self.found.chosen and self.found.chosen.bound == self.found.today.bound:
-            yield "\nThat is the bound that the Gate has. Change nothing."
-        elif self.change:
-            yield f"\nIn the rule '{one_line(self.bound.rule.name)}', change this line:\n{one_line(str(self.change))}"
+        if self.advice:
+            yield f"\n{self.advice}"
+        if self.change:
+            yield one_line(str(self.change))
+        yield from self.cautions
 
     def json(self) -> Json:
         found, change = self.found, self.change
@@ -63,11 +85,12 @@ class CalibrationReport(NamedTuple):
             "format": FORMAT,
             "id": self.job.scenario.id,
             "model": self.job.model.name,
-            "rule": self.bound.rule.name,
-            "path": self.bound.check.path.text,
+            "rule": self.movable.rule.name,
+            "path": self.movable.check.path.text,
             "max_error": found.max_error,
             "summary": self.sentence,
             "assumes": words.ASSUMPTION,
+            "cautions": self.cautions,
             "rows": found.rows,
             **(found.chosen._asdict() if found.chosen else dict.fromkeys(Point._fields)),
             "rows_needed": None if found.chosen else found.rows_needed,

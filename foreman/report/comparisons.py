@@ -10,6 +10,8 @@ from foreman.report.explain import one_line
 from foreman.report.plots import spread, ticks
 from foreman.shipping.comparing import ComparedModel, Difference, ModelComparison
 
+_FOR_A_COST = "give the model a `price`, and see that its replies count tokens"
+
 
 class PlottedModel(NamedTuple):
     model: ComparedModel
@@ -26,13 +28,13 @@ class Plot(NamedTuple):
     y_ticks: list[float]
 
 
-def points(share: float) -> str:
+def signed_points(share: float) -> str:
     return f"{100 * share:+.1f}"
 
 
 def interval_words(difference: Difference) -> str:
     low, high = difference.interval
-    return f"{points(difference.observed)} points ({points(low)} to {points(high)})"
+    return f"{signed_points(difference.observed)} points ({signed_points(low)} to {signed_points(high)})"
 
 
 def sentence(comparison: ModelComparison) -> str:
@@ -44,7 +46,8 @@ def sentence(comparison: ModelComparison) -> str:
         claim = f"With 95% confidence {cheapest.name} is {within}"
         return f"{claim}, and it is the cheapest such candidate, at {own} for 1,000 rows against {now}."
     if fit:
-        return f"With 95% confidence {_names(fit)} is {within}, but its cost is unknown: give the model a `price`."
+        subject = f"{fit[0].name} is" if len(fit) == 1 else f"{' and '.join(each.name for each in fit)} are each"
+        return f"With 95% confidence {subject} {within}, but at an unknown cost: {_FOR_A_COST}."
     unsure = [each for each in comparison.models if each.difference and each.difference.verdict == "unsure"]
     if not unsure:
         return f"With 95% confidence every candidate is worse than {baseline.name}."
@@ -63,7 +66,10 @@ def cautions(comparison: ModelComparison) -> Iterator[str]:
         if each.result.failures:
             yield f"But {each.name} does not meet the dataset's own `require`. {each.result.summary}"
         if comparison.cheapest and each.cost_per_1000_usd is None:
-            yield f"{each.name} would do too, and may be cheaper: give it a `price`."
+            yield f"{each.name} would do too, and may be cheaper: {_FOR_A_COST}."
+        if each.unlabelled_broken:
+            rows = count(each.unlabelled_broken, "row")
+            yield f"But {each.name} fails {rows} without a label that {comparison.baseline.name} passes."
 
 
 def verdict_words(model: ComparedModel) -> str:
@@ -79,9 +85,7 @@ def comparison_lines(comparison: ModelComparison) -> Iterator[str]:
     for each in comparison.models:
         difference = interval_words(each.difference) if each.difference else ""
         spent = words.money(each.cost_per_1000_usd), words.seconds(each.latency_p95_s)
-        table.append(
-            (one_line(each.name, 60), words.percent(each.result.pass_rate), difference, *spent, verdict_words(each))
-        )
+        table.append((one_line(each.name, 60), words.percent(each.pass_rate), difference, *spent, verdict_words(each)))
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     yield ""
     yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
@@ -106,7 +110,7 @@ def _model_json(model: ComparedModel) -> Json:
     return {
         "model": model.name,
         "status": model.result.status,
-        "pass_rate": model.result.pass_rate,
+        "pass_rate": model.pass_rate,
         "difference": difference.observed if difference else None,
         **{key: getattr(difference, key, None) for key in ("interval", "verdict", "fixed", "broken", "rows_needed")},
         "cost_per_1000_usd": model.cost_per_1000_usd,
@@ -114,25 +118,24 @@ def _model_json(model: ComparedModel) -> Json:
     }
 
 
-def _plot(comparison: ModelComparison) -> Plot:
-    """Against cost where every model's is known, and otherwise against latency."""
-    by_cost, rate = (
-        all(each.cost_per_1000_usd is not None for each in comparison.models),
-        comparison.baseline.result.pass_rate,
-    )
+def _plot(comparison: ModelComparison) -> Plot | None:
+    """Against cost where every model's is known, or else against latency."""
+    costs = [each.cost_per_1000_usd for each in comparison.models]
+    by_cost, rate = None not in costs, comparison.baseline.pass_rate
+    amounts = costs if by_cost else [each.latency_p95_s for each in comparison.models]
     plotted = []
-    for each in sorted(comparison.models, key=lambda each: -each.result.pass_rate):
+    for each, amount in zip(comparison.models, amounts, strict=True):
+        if amount is None:
+            return None
         low, high = each.difference.interval if each.difference else (0, 0)
-        amount = (each.cost_per_1000_usd if by_cost else each.latency_p95_s) or 0
         plotted.append(PlottedModel(each, amount, max(0, rate + low), min(1, rate + high)))
+    plotted.sort(key=lambda each: -each.model.pass_rate)
     rates = [
         rate - comparison.margin,
-        *(value for each in plotted for value in (each.low, each.high, each.model.result.pass_rate)),
+        *(value for each in plotted for value in (each.low, each.high, each.model.pass_rate)),
     ]
     y_ticks = ticks(max(0, min(rates)), max(rates))
-    heights = spread(
-        [(each.model.result.pass_rate - y_ticks[0]) / (y_ticks[-1] - y_ticks[0]) for each in plotted], 0.07
-    )
+    heights = spread([(each.model.pass_rate - y_ticks[0]) / (y_ticks[-1] - y_ticks[0]) for each in plotted], 0.07)
     plotted = [each._replace(label_height=height) for each, height in zip(plotted, heights, strict=True)]
     return Plot(by_cost, plotted, ticks(0, max(each.amount for each in plotted)), y_ticks)
 

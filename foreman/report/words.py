@@ -45,9 +45,8 @@ def percent_beside(share: float, bound: float | None) -> str:
 
 def at_most(share: float) -> str:
     """A bound in percent, which is rounded up."""
-    return (
-        f"{math.ceil(share * 10_000 - 1e-6) / 100:g}%" if share < 0.1 else f"{math.ceil(share * 1000 - 1e-6) / 10:g}%"
-    )
+    steps = 10 if share >= 0.1 else 100 if share >= 0.001 else 10_000  # to one percent
+    return f"{math.ceil(share * 100 * steps - 1e-6) / steps:g}%"
 
 
 def release_error(error: Json) -> str:

@@ -13,8 +13,9 @@ def costs_of(call: Call, models: Sequence[Model], rules: HttpRules | None = None
     """One for each reply of a model. Of several models under one name, the first counts."""
     for exchange in call.exchanges:
         if reply := exchange.response:
-            asked = next((model for model in models if model.price and _was_asked(model, call, exchange)), None)
-            yield asked.price.of(reply.usage) if asked and asked.price else exchange.cost_usd
+            asked = next((model for model in models if _was_asked(model, call, exchange)), None)
+            cost = asked.price.of(reply.usage) if asked and asked.price else exchange.cost_usd
+            yield cost if reply.usage.total else None  # a server that counts nothing says 0
         elif rules and rules.is_a_models_reply(exchange):  # whose tokens Foreman cannot read
             yield None
 

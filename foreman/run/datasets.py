@@ -8,8 +8,8 @@ from typing import Any
 from foreman.cassettes.cassette import Cassette
 from foreman.files.errors import Fault
 from foreman.files.values import Json, count
-from foreman.metrics.bounds import releases_for_a_bound, rows_for_a_bound
 from foreman.metrics.budgets import Cost, Latency
+from foreman.metrics.confidence import releases_for_a_bound, rows_for_a_bound
 from foreman.metrics.release_error import RELEASE_ERROR
 from foreman.metrics.releases import WRONG_RELEASES
 from foreman.metrics.requirements import OFF_CONTRACT_ROWS, SLACK, Requirement, requirements_of, uncounted_off_contract
@@ -21,7 +21,7 @@ from foreman.run.rows import ReplayOptions, judge_rows
 from foreman.run.selection import Job
 
 _WHY_UNKNOWN = {
-    Cost.key: "the cost is unknown. Give the model a `price` in the settings",
+    Cost.key: "the cost is unknown. That takes a `price` for the model in the settings, and replies that count tokens",
     Latency.key: "no model was asked",
 }
 

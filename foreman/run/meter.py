@@ -22,7 +22,8 @@ class Spent(NamedTuple):
     """By one case."""
 
     cost_usd: float | None  # the mean of its samples
-    latencies_s: tuple[float, ...]  # of each sample that made a call
+    latencies_s: tuple[float, ...]  # of each sample that made a request
+    asked_a_model: bool
 
 
 class Meter:
@@ -41,10 +42,12 @@ class Meter:
         """`models` are those whose `price` may apply."""
         known, latencies = len(self.costs), []
         for sample in samples:
-            if seconds := [self._add(call, each.trace, models) for each in sample for call in each.trace.calls]:
-                latencies.append(sum(seconds))
+            calls = [(call, each.trace) for each in sample for call in each.trace.calls]
+            seconds = sum(self._add(call, trace, models) for call, trace in calls)
+            if any(call.exchanges for call, _ in calls):
+                latencies.append(seconds)
         costs = self.costs[known:]
-        return Spent(None if None in costs else sum(filter(None, costs)) / len(samples), tuple(latencies))
+        return Spent(None if None in costs else sum(filter(None, costs)) / len(samples), tuple(latencies), bool(costs))
 
     def _add(self, call: Call, trace: Trace, models: Sequence[Model]) -> float:
         """Gives the seconds that it took."""

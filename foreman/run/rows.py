@@ -124,6 +124,7 @@ def _summary(row: Row, judged: JudgedCase, spent: Spent) -> RowResult:
         release=release_in(samples),
         cost_usd=spent.cost_usd,
         latencies_s=spent.latencies_s,
+        asked_a_model=spent.asked_a_model,
         slices=row.slices,
     )
 

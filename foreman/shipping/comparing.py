@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from foreman.metrics.bounds import ALPHA, paired_interval, rows_needed
 from foreman.metrics.budgets import Cost, Latency
+from foreman.metrics.confidence import ALPHA, fewest_rows, paired_interval
+from foreman.metrics.evidence import Evidence
 from foreman.run.results import Result
 
-Standing: TypeAlias = Literal["better", "no-worse", "worse", "unsure"]
+ModelVerdict: TypeAlias = Literal["better", "no-worse", "worse", "unsure"]
 
 
 class Difference(NamedTuple):
@@ -28,7 +29,7 @@ class Difference(NamedTuple):
         return paired_interval(self.fixed, self.broken, self.rows, self.alpha)
 
     @property
-    def verdict(self) -> Standing:
+    def verdict(self) -> ModelVerdict:
         return self._verdict_at(self.rows)
 
     @property
@@ -36,9 +37,9 @@ class Difference(NamedTuple):
         """To settle it, if more rows were like these."""
         if self.verdict != "unsure":
             return None
-        return rows_needed(lambda rows: self._verdict_at(rows) != "unsure", self.rows + 1)
+        return fewest_rows(lambda rows: self._verdict_at(rows) != "unsure", self.rows + 1)
 
-    def _verdict_at(self, rows: int) -> Standing:
+    def _verdict_at(self, rows: int) -> ModelVerdict:
         scale = rows / self.rows
         low, high = paired_interval(self.fixed * scale, self.broken * scale, rows, self.alpha)
         if low > 0:
@@ -50,9 +51,22 @@ class Difference(NamedTuple):
 
 class ComparedModel(NamedTuple):
     result: Result
-    difference: Difference | None  # None for the baseline
-    cost_per_1000_usd: float | None
-    latency_p95_s: float | None
+    pass_rate: float  # over the rows that are compared
+    difference: Difference | None = None  # None for the baseline
+    unlabelled_broken: int = 0
+
+    @property
+    def cost_per_1000_usd(self) -> float | None:
+        return self._metric(Cost.key)
+
+    @property
+    def latency_p95_s(self) -> float | None:
+        return self._metric(Latency.key)
+
+    def _metric(self, key: str) -> float | None:
+        assert self.result.dataset and self.result.dataset.metrics
+        value: float | None = self.result.dataset.metrics[key]
+        return value
 
     @property
     def name(self) -> str:
@@ -76,26 +90,29 @@ class ModelComparison(NamedTuple):
     def cheapest(self) -> ComparedModel | None:
         """Of the candidates that will do, and whose cost is known."""
         priced = (each for each in self.models if each.will_do and each.cost_per_1000_usd is not None)
-        return min(priced, key=lambda each: (each.cost_per_1000_usd, -each.result.pass_rate), default=None)
+        return min(priced, key=lambda each: (each.cost_per_1000_usd, -each.pass_rate), default=None)
 
 
-def compare_models(results: Sequence[Result], margin: float) -> ModelComparison:
+def compare_models(evidence: Evidence, results: Sequence[Result], margin: float) -> ModelComparison:
     """The results are of one dataset, so their rows stand in the same order."""
-    baseline, *candidates = results
-    before, models = _passes(baseline), [_compared(baseline, None)]
-    for result in candidates:
-        pairs = list(zip(before, _passes(result), strict=True))
-        fixed, broken = pairs.count((False, True)), pairs.count((True, False))
-        models.append(_compared(result, Difference(fixed, broken, len(pairs), margin, ALPHA / len(candidates))))
-    return ModelComparison(margin, len(before), models)
+    failures = list(map(bytes, zip(*map(_failures, results), strict=True)))  # for each row, by model
+    compared = evidence.by_question(failures, evidence.labelled)
+    unlabelled = evidence.by_question(failures, (not each for each in evidence.labelled))
+    models = []
+    for index, result in enumerate(results):
+        model = ComparedModel(result, pass_rate=sum(not row[index] for row in compared) / len(compared))
+        if index:
+            fixed, broken = _newly_failing(compared, index, 0), _newly_failing(compared, 0, index)
+            difference = Difference(fixed, broken, len(compared), margin, ALPHA / (len(results) - 1))
+            model = model._replace(difference=difference, unlabelled_broken=_newly_failing(unlabelled, 0, index))
+        models.append(model)
+    return ModelComparison(margin, len(compared), models)
 
 
-def _passes(result: Result) -> list[bool]:
-    """Of each row that is no copy of another."""
+def _failures(result: Result) -> list[bool]:
     assert result.dataset is not None
-    return [row.status == "pass" for row in result.dataset.rows if not row.is_copy]
+    return [row.status != "pass" for row in result.dataset.rows]
 
 
-def _compared(result: Result, difference: Difference | None) -> ComparedModel:
-    assert result.dataset and result.dataset.metrics
-    return ComparedModel(result, difference, result.dataset.metrics[Cost.key], result.dataset.metrics[Latency.key])
+def _newly_failing(failures: Sequence[bytes], before: int, after: int) -> int:
+    return sum(row[after] > row[before] for row in failures)

@@ -123,6 +123,9 @@ def test_deleting_a_check_of_a_release_rule_fails_diff_and_run(example, file, ru
     contract["x-gate"]["release"][rule]["when"] = {key: value for key, value in when.items() if value}
     example.write(f"contracts/{file}", contract)
     output = example("diff", "--base", "HEAD", "--fail-on", "looser", "--json")
+    if not any("record." in str(checks) for checks in when.values()):
+        assert (output.code, "the model alone could release" in output.err) == (2, True)
+        return
     (edited,) = output.json["gates"]
     assert (output.code, edited["change"], example("run", file[:-5], "--no-report").code) == (1, "looser", 1)
     assert Contract.load(example.root / "contracts" / file).gate.decide(**edited["released"]).released

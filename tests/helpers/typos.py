@@ -52,7 +52,7 @@ def _value_names_something(above):
     is_field = len(above) > 1 and above[-2] == "properties"
     if "input" in above or above[0] == "answer":
         return above[-1] in ("from", "column")
-    return is_field or not ((WORDING & {above[-1]}) or (SOUGHT | {"facts"}) & set(above))
+    return is_field or not ((WORDING & {above[-1]}) or (SOUGHT | {"facts", "x-clauses"}) & set(above))
 
 
 def _slipped(word, rng):

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from tests.helpers import replies
-from tests.helpers.claims import FILE, GIVEN, as_told, furnish_claims, row
+from tests.helpers.claims import CONTRACT, CONTRACT_FILE, FILE, GIVEN, as_told, furnish_claims, row
 
 RIGHT = [row(index, 0.9, True) for index in range(149)]
 
@@ -48,9 +48,10 @@ def test_a_row_with_no_label_is_no_evidence(claims):
     assert error_of(claims)["released"] == 1
 
 
-def test_a_dataset_that_checks_nothing_has_no_bound(claims):
-    claims.rows(RIGHT)
-    claims.scenario(**GIVEN, expect=None, gate="release")
+@pytest.mark.parametrize("gate", ["release", {"column": "gate"}])
+def test_a_dataset_that_checks_nothing_has_no_bound(claims, gate):
+    claims.rows(each | {"gate": "release"} for each in RIGHT)
+    claims.scenario(**GIVEN, expect=None, gate=gate)
     assert (error_of(claims)["rate"], error_of(claims)["upper"]) == (None, 1)
     claims.append(FILE, "require: {release_error: 0.5}\n")
     claims.refuses("no check could fail")
@@ -84,7 +85,7 @@ def asked(claims):
 
 def test_an_unknown_cost_meets_no_budget_and_a_price_stales_nothing(asked):
     result = asked.record().result
-    assert (result["status"], "Give the model a `price`" in result["summary"]) == ("fail", True)
+    assert (result["status"], "takes a `price`" in result["summary"]) == ("fail", True)
     asked.settings("price = {input = 0.4, output = 1.6}")
     result = asked("run", "--json").result
     assert (result["status"], result["metrics"]["cost_per_1000_usd"], result["cost_usd"]) == ("pass", 0.072, 0.000216)
@@ -95,10 +96,21 @@ def test_an_unknown_cost_meets_no_budget_and_a_price_stales_nothing(asked):
     assert asked("diff", "--base", "HEAD", "--fail-on", "weaker").code == 1
 
 
-def test_a_reply_that_counts_no_tokens_has_no_cost(asked):
+@pytest.mark.parametrize(
+    ("counts", "cost"), [((), None), ((0, 0, 0), None), ((100, 20, 120), 0.072), ((100, 20, 1100), 1.64)]
+)
+def test_a_reply_costs_all_the_tokens_that_it_counts(asked, counts, cost):
+    usage = dict(zip(("prompt_tokens", "completion_tokens", "total_tokens"), counts, strict=False))
     asked.settings("price = {input = 0.4, output = 1.6}")
-    asked.server.sends(replies.chat({"pay": True, "confidence": 1}) | {"usage": None})
-    assert asked.record().result["metrics"]["cost_per_1000_usd"] is None
+    asked.server.sends(replies.chat({"pay": True, "confidence": 1}) | {"usage": usage})
+    assert asked.record().result["metrics"]["cost_per_1000_usd"] == cost
+
+
+def test_a_function_that_is_not_seen_to_ask_a_model_meets_no_budget(asked):
+    asked.write("desk.py", b"def decide(text, flag):\n    return {'pay': True, 'confidence': 1}\n")
+    asked.write(CONTRACT_FILE, CONTRACT | {"x-call": "desk:decide"})
+    metrics = asked.record().result["metrics"]
+    assert (metrics["pass_rate"], metrics["cost_per_1000_usd"], metrics["latency_p95_s"]) == (1, None, None)
 
 
 def test_the_latency_is_that_of_the_slow_rows(asked):

@@ -3,11 +3,12 @@
 import random
 
 import pytest
+import yaml
 from scipy import stats
 
 from foreman.project.project import Project
 from foreman.run.selection import Selection, select_scenarios
-from foreman.shipping.bound import find_bound
+from foreman.shipping.movable_check import find_movable_check
 from tests.helpers.claims import CALIBRATE, CONTRACT, CONTRACT_FILE, GIVEN, furnish_claims, row, rows
 from tests.helpers.simulations import calibrated
 
@@ -69,7 +70,8 @@ def test_an_expected_decision_is_judged_anew_at_each_bound(claims):
     claims.rows(row(index, index / 1000, True, gate="hold" if index < 200 else "release") for index in range(1000))
     claims.scenario(**GIVEN, expect=None, gate={"column": "gate"})
     found = calibrate(claims, "0.02").json
-    assert (found["bound"], found["wrong"], found["curve"][0]["wrong"]) == (0.2, 0, 200)
+    assert (found["bound"], found["wrong"], found["curve"][0]["wrong"], found["cautions"]) == (0.2, 0, 200, [])
+    assert "wrong_releases" in calibrate(claims, "0.15").json["cautions"][0]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +106,7 @@ def test_arguments_that_are_refused(claims, old, new, words):
 
 def test_projects_that_are_refused_leave_no_earlier_page(claims):
     command = " ".join([*CALIBRATE, "--max-error", "0.08"])
-    assert "change this line:\ncontracts/claim.yaml:" in claims(*command.split()).out
+    assert "In the rule 'sure', change 0.5 to 0." in claims(*command.split()).out
     claims.scenario()
     claims.refuses("600 of 600 rows have no answer", "Run: foreman record claim/all", command=command)
     assert (claims.files("reports"), claims.server.requests) == ({}, [])
@@ -114,10 +116,33 @@ def test_projects_that_are_refused_leave_no_earlier_page(claims):
     claims.refuses("does not compare answer.confidence", command=command)
 
 
+@pytest.mark.parametrize(
+    "when",
+    [
+        "\n        gte: {answer.confidence: 0.9, record.amount: 0.9}  # as agreed",
+        "\n        gte:\n          record.amount: 0.9\n          'answer.confidence': 0.9",
+        " {gte: {record.amount: 0.9, answer.confidence: 9.0e-1}, lte: {record.amount: 5}}",
+    ],
+)
+def test_the_line_keeps_all_else_that_stands_on_it(claims, when):
+    record = {"type": "object", "properties": CONTRACT["x-record"]["properties"] | {"amount": {"type": "number"}}}
+    rest = {key: value for key, value in CONTRACT.items() if key != "x-gate"} | {"x-record": record}
+    text = f"{yaml.safe_dump(rest)}x-gate:\n  release:\n    sure:\n      because: b\n      when:{when}\n"
+    claims.write(CONTRACT_FILE, text.encode())
+    claims.rows(each | {"amount": index % 2} for index, each in enumerate(rows(random.Random(0), 1200)))
+    claims.scenario(**GIVEN, input={"text": {"column": "text"}, "amount": {"column": "amount"}})
+    found, lines = calibrate(claims, "0.15").json, text.split("\n")
+    old = lines[found["change"]["line"] - 1]
+    claims.write(CONTRACT_FILE, text.replace(old.strip(), found["change"]["text"]).encode())
+    error = claims("run", "--json", "--no-report").result["metrics"]["release_error"]
+    assert (error["released"], error["wrong"]) == (found["released"], found["wrong"])
+    assert found["released"] > found["today"]["released"]
+
+
 @pytest.fixture
 def bound(claims):
     (scenario,) = select_scenarios(Project.find(claims.root), Selection())
-    return find_bound(scenario, "sure", "answer.confidence")
+    return find_movable_check(scenario, "sure", "answer.confidence")
 
 
 def test_where_every_bound_is_just_unsafe_one_is_seldom_offered(bound):

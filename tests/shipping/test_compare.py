@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from foreman.metrics.bounds import paired_interval
-from tests.helpers.claims import FILE, as_told, furnish_claims, row
+from foreman.metrics.confidence import paired_interval
+from tests.helpers.claims import CONTRACT, CONTRACT_FILE, FILE, SCENARIO, as_told, furnish_claims, row
 from tests.helpers.simulations import verdict_at_the_margin
 
 PRICES = {"now": 10, "best": 8, "same": 2, "poor": 0.1, "odd": 1, "unpriced": None}
@@ -56,6 +56,24 @@ def test_copies_of_a_row_settle_nothing(claims):
         True,
         190,
     )
+
+
+def test_rows_without_a_label_settle_nothing(claims):
+    unlabelled = (row(index, 0, True, label=None) for index in range(60))
+    claims.rows([*(row(f"{index} trips poor", 0, True) for index in range(3)), *unlabelled])
+    claims.scenario(expect={"equals": {"pay": {"column": "label", "optional": True}}, "gte": {"confidence": 0}})
+    found = compare(claims, "now", "poor")
+    assert (found["rows"], found["cheapest"], [each["pass_rate"] for each in found["models"]]) == (3, None, [1, 0])
+
+
+def test_rows_that_differ_only_in_a_hidden_fact_share_an_answer_and_count_once(claims):
+    record = {"type": "object", "properties": CONTRACT["x-record"]["properties"] | {"ref": {"x-hidden": True}}}
+    claims.write(CONTRACT_FILE, CONTRACT | {"x-record": record})
+    claims.rows(row("easy", 0, True, ref=index) for index in range(200))
+    claims.scenario(input=SCENARIO["input"] | {"ref": {"column": "ref"}}, require={"release_error": 0.02})
+    assert compare(claims, "now", "same")["rows"] == 1
+    result = claims("run", "--json", "--model", "now").result
+    assert (result["status"], result["metrics"]["release_error"]["released"]) == ("fail", 1)
 
 
 @pytest.mark.parametrize(

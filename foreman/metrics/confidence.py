@@ -15,7 +15,7 @@ def upper_bound(wrong: int, total: int, alpha: float = ALPHA) -> float:
     """The one-sided Clopper-Pearson bound: the rate at which so few would be wrong with the probability `alpha`."""
     if wrong >= total:
         return 1.0
-    return _where(lambda rate: _binomial_tail(wrong, total, rate) <= alpha, wrong / total, 1.0)
+    return _bisect(lambda rate: _binomial_tail(wrong, total, rate) <= alpha, wrong / total, 1.0)
 
 
 def _binomial_tail(most: int, total: int, rate: float) -> float:
@@ -41,10 +41,10 @@ def paired_interval(fixed: float, broken: float, total: float, alpha: float = AL
         share = (math.sqrt(max(0, discriminant)) - linear) / (4 * total)
         return total * (observed - difference) ** 2 > z**2 * (2 * share + difference * (1 - difference))
 
-    return _where(is_beyond, observed, -1.0), _where(is_beyond, observed, 1.0)
+    return _bisect(is_beyond, observed, -1.0), _bisect(is_beyond, observed, 1.0)
 
 
-def _where(has_turned: Callable[[float], bool], start: float, end: float) -> float:
+def _bisect(has_turned: Callable[[float], bool], start: float, end: float) -> float:
     """The point between the two at which the test turns true, by bisection. It errs toward `end`."""
     for _ in range(_HALVINGS):
         middle = (start + end) / 2
@@ -52,7 +52,7 @@ def _where(has_turned: Callable[[float], bool], start: float, end: float) -> flo
     return end
 
 
-def rows_needed(is_enough: Callable[[int], bool], rows: int) -> int | None:
+def fewest_rows(is_enough: Callable[[int], bool], rows: int) -> int | None:
     """About how many, from `rows` up, to two digits. None if ten million would not do."""
     while rows <= _MOST_ROWS:
         if is_enough(rows):
@@ -62,19 +62,19 @@ def rows_needed(is_enough: Callable[[int], bool], rows: int) -> int | None:
     return None
 
 
-def rows_for_a_bound(wrong: int, released: int, rows: int, most: float, alpha: float = ALPHA) -> int | None:
+def rows_for_a_bound(wrong: int, released: int, rows: int, max_error: float, alpha: float = ALPHA) -> int | None:
     """If more rows were released, and wrong, as often as these. None if that is too often."""
-    if not released or wrong / released >= most:
+    if not released or wrong / released >= max_error:
         return None
 
     def is_enough(number: int) -> bool:
         total = number * released // rows
         expected = math.ceil(total * wrong / released)
-        return expected < total * most and _binomial_tail(expected, total, most) <= alpha
+        return expected < total * max_error and _binomial_tail(expected, total, max_error) <= alpha
 
-    return rows_needed(is_enough, rows + 1)
+    return fewest_rows(is_enough, rows + 1)
 
 
-def releases_for_a_bound(most: float, alpha: float = ALPHA) -> int:
+def releases_for_a_bound(max_error: float, alpha: float = ALPHA) -> int:
     """The fewest that could do, which is when none of them is wrong."""
-    return math.ceil(math.log(alpha) / math.log1p(-most))
+    return math.ceil(math.log(alpha) / math.log1p(-max_error))

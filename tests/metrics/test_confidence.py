@@ -7,7 +7,7 @@ import pytest
 from scipy import optimize, stats
 from statsmodels.stats.proportion import proportion_confint
 
-from foreman.metrics.bounds import paired_interval, releases_for_a_bound, rows_for_a_bound, upper_bound
+from foreman.metrics.confidence import paired_interval, releases_for_a_bound, rows_for_a_bound, upper_bound
 
 
 def test_the_upper_bound_is_clopper_and_pearsons():

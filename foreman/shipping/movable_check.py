@@ -1,5 +1,6 @@
 """The one number in a Gate that `calibrate` moves."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,17 +12,20 @@ from foreman.checks.scalars import as_decimal
 from foreman.checks.vetting import past_every_value, vet
 from foreman.contract.gate import Gate, Rule
 from foreman.files.document import SourceLocation
-from foreman.files.errors import ForemanError, suggest
-from foreman.files.values import is_number
+from foreman.files.errors import ForemanError, Problem, suggest
+from foreman.files.values import inline, is_number
 from foreman.project.contract import Contract
 from foreman.targets.trace import Trace
 
 _FEWEST_QUANTILES, _MOST_QUANTILES, _ROWS_TO_A_QUANTILE = 20, 100, 100
 _FAR = 1e299
+# By a rule's effect and its operator: whether a lower bound releases more, and whether the bound itself is released.
+_LOOSER_WHEN_LOWER = {("release", "gt"), ("release", "gte"), ("hold", "lt"), ("hold", "lte")}
+_RELEASES_ITS_BOUND = {("release", "gte"), ("release", "lte"), ("hold", "gt"), ("hold", "lt")}
 
 
 @dataclass(frozen=True, eq=False)
-class Bound:
+class MovableCheck:
     contract: Contract
     rule: Rule
     check: Check
@@ -32,11 +36,19 @@ class Bound:
 
     @property
     def is_looser_when_lower(self) -> bool:
-        return (self.check.op.name in ("gt", "gte")) == (self.rule.effect == "release")
+        return (self.rule.effect, self.check.op.name) in _LOOSER_WHEN_LOWER
 
     @property
     def loosest(self) -> float:
         return -_FAR if self.is_looser_when_lower else _FAR
+
+    def line_at(self, number: float) -> Problem:
+        """Its line in the file, with only the number changed. Where that is not plain to see, the check alone."""
+        place, path = self.location.problem(""), self.check.path.text
+        line = self.location.document.text.split("\n")[(place.line or 1) - 1]
+        pattern = rf"""((?<![\w.]){re.escape(path)}["']?\s*:\s*)[-+.\d][-+.\deE]*"""
+        changed, times = re.subn(pattern, lambda found: f"{found[1]}{inline(number)}", line)
+        return replace(place, message=changed.strip() if times == 1 else f"{path}: {inline(number)}")
 
     def gate_at(self, number: float) -> Gate:
         checks = tuple(replace(each, operand=number) if each is self.check else each for each in self.rule.checks)
@@ -58,7 +70,7 @@ class Bound:
 
     def _just_releasing(self, value: float) -> float:
         """The bound at which this value is released. Where that needs a step past it, the step is a small one."""
-        if (self.check.op.name in ("gte", "lte")) == (self.rule.effect == "release"):
+        if (self.rule.effect, self.check.op.name) in _RELEASES_ITS_BOUND:
             return int(value) if value == int(value) else float(value)
         exact, sign = as_decimal(value), -1 if self.is_looser_when_lower else 1
         if set(self.check.path.path_type.types) - {"null"} == {"integer"}:
@@ -75,7 +87,7 @@ class Bound:
         return not past_every_value(check)
 
 
-def find_bound(scenario: Scenario, rule_name: str, path_text: str) -> Bound:
+def find_movable_check(scenario: Scenario, rule_name: str, path_text: str) -> MovableCheck:
     gated = [each for each in dict.fromkeys([scenario.contract, *scenario.contracts]) if each.has_gate]
     if not gated:
         raise ForemanError(f"{scenario.contract.file} has no Gate, so there is no bound to find. Add `x-gate` to it.")
@@ -94,7 +106,7 @@ def find_bound(scenario: Scenario, rule_name: str, path_text: str) -> Bound:
     if len(checks) > 1:
         found = f"The rule '{rule_name}' has {len(checks)} bounds on {path_text}, and only one can be moved"
         raise ForemanError(f"{found}. Put the others in a rule of their own.")
-    return Bound(contract, rule, checks[0])
+    return MovableCheck(contract, rule, checks[0])
 
 
 def _numeric_path(contract: Contract, text: str) -> Path:
