@@ -101,8 +101,12 @@ def table(commands, seconds):
         target = ", ".join(filter(None, targets))
         met = seconds[name] <= most_seconds and memory <= (most_megabytes or memory)
         yield f"| {work} | {seconds[name]:.2f} s | {memory:.0f} MB | {target} | {verdict(met)} |"
-    opening = seconds_to_open(commands["many rows"].folder / "reports/job/s00000/mock.html", ROUNDS)
-    yield f"| Opening the page of 100,000 rows | {opening:.2f} s | | 2 s | {verdict(opening < 2)} |"
+    for work, name, page in (
+        ("Opening the index of 10,000 scenarios", "large", "index.html"),
+        ("Opening the page of 100,000 rows", "many rows", "job/s00000/mock.html"),
+    ):
+        opening = seconds_to_open(commands[name].folder / "reports" / page, ROUNDS)
+        yield f"| {work} | {opening:.2f} s | | 2 s | {verdict(opening < 2)} |"
 
 
 def main():

@@ -1,7 +1,7 @@
 """The manual's examples, run in a copy of the worked example with a made-up model behind it.
 
-A block with `title=` is a file. In a `console` block, each line under a command must appear in what it prints. Other
-`python` blocks are run in order.
+A block with `title=` is a file, or as `diff` an edit of one. In a `console` block, each line under a command must
+appear in what it prints. `python` blocks are run in order. The commands of an `sh` block must parse.
 """
 
 import contextlib
@@ -13,6 +13,7 @@ import click
 import jsonschema_rs
 import pytest
 
+from docs.tools import commands
 from foreman.checks.operators import OPERATORS
 from foreman.cli import foreman
 from foreman.files.document import Document, load
@@ -55,10 +56,23 @@ def fits_some_file(shop, fragment):
 def run_console(shop, text):
     for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
         command, *expected = example.splitlines()
-        program, *arguments = shlex.split(command)
+        program, *arguments = shlex.split(command, comments=True)
         output = shop.pytest(*arguments) if program == "pytest" else shop.python("-m", program, *arguments)
-        assert output.code == (1 if command.startswith(("foreman gate", "foreman calibrate")) else 0), output.text
+        assert output.code == int(command.endswith("# exits 1")), output.text
         assert [line for line in expected if line != "…" and line not in output.text] == [], output.text
+
+
+def apply_edit(shop, name, text):
+    old, new = ("".join(line[1:] for line in text.splitlines(keepends=True) if line[0] == sign) for sign in "-+")
+    shop.edit(name, old, new) if old else shop.append(name, new)
+
+
+def parse_commands(text):
+    for line in re.findall(r"^foreman (.*)", text.replace("\\\n", ""), re.MULTILINE):
+        command, arguments = foreman, shlex.split(line.partition(" >")[0], comments=True)
+        while isinstance(command, click.Group):
+            command = command.get_command(click.Context(command), arguments.pop(0))
+        command.make_parser(click.Context(command)).parse_args(arguments)
 
 
 @pytest.mark.parametrize(
@@ -66,14 +80,20 @@ def run_console(shop, text):
 )
 def test_the_examples_on_a_page(empty, page):
     empty.server.sends(simplest_answer)
-    if page.name not in ("quickstart.md", "own-code.md"):
+    if page.name not in ("README.md", "tutorial.md", "quickstart.md", "own-code.md"):
         empty.copy_example()
     names = {}
     for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
-        if title:
+        if language == "diff":
+            apply_edit(empty, title, text)
+        elif title and page.name == "tutorial.md":
+            assert empty.read(title) == text
+        elif title:
             empty.write(title, empty.redirected(text))
         elif language == "console":
             run_console(empty, text)
+        elif language == "sh":
+            parse_commands(text)
         elif language == "python":
             with contextlib.chdir(empty.root):
                 exec(empty.redirected(text), names)
@@ -91,15 +111,16 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
-def test_the_reference_lists_every_command_option_and_result_field(recorded):
+def test_the_page_of_commands_is_their_help_and_each_has_an_example():
+    page = commands.PAGE.read_text(encoding="utf-8")
+    assert page == commands.page(), "Run: make docs"
+    for text in re.findall(r"```text\n(.*?)```", page, re.DOTALL):
+        assert "Example:" in text
+        parse_commands(re.sub(r"(?m)^ +", "", text))
+
+
+def test_the_reference_lists_every_result_field(recorded):
     reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    commands = {name: foreman.get_command(None, name) for name in foreman.list_commands(None)}
-    commands |= {f"world {name}": command for name, command in commands.pop("world").commands.items()}
-    for name, command in commands.items():
-        row = re.search(rf"^\| `{name}[ `].*", reference, re.MULTILINE)[0]
-        assert set(re.findall(r"--[\w-]+", row)) == {
-            each.opts[0] for each in command.params if isinstance(each, click.Option)
-        }
     result = recorded("run", "--json").result
     for label, fields in (("a result", result), ("a sample", result["samples"][0])):
         assert f"| {label} | {' '.join(f'`{field}`' for field in fields)} |" in reference

@@ -47,7 +47,7 @@ def test_the_pages_of_a_stored_project(empty, name):
     empty("run")
     for path in empty.files("reports"):
         if not path.endswith(".json"):
-            without_assets = re.sub(r"(?s)<(style|script)>.*?</\1>|sha256-[^']*", "", empty.read(path))
+            without_assets = re.sub(r"(?s)<(style|script)\b[^>]*>.*?</\1>|sha256-[^']*", "", empty.read(path))
             assert_snapshot(f"{name}/{path.removeprefix('reports/')}", without_assets)
 
 

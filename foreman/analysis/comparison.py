@@ -63,6 +63,12 @@ class RowComparison(NamedTuple):
         return [name for name in sure if self.fields[name].broken > self.fields[name].fixed]
 
     @property
+    def is_unchanged(self) -> bool:
+        moved = (self.fixed, self.broken, self.newly_released, self.newly_held, self.changed, *self.unpaired)
+        fields = (each.fixed or each.broken for each in self.fields.values())
+        return not any(moved) and not any(fields) and self.release_errors[0] == self.release_errors[1]
+
+    @property
     def is_worse(self) -> bool:
         return self.p_value < SIGNIFICANT and len(self.broken) > len(self.fixed)
 

@@ -65,6 +65,11 @@ class Diff(NamedTuple):
         return [each for each in self.changes if not any(side.startswith("error") for side in each.status)]
 
     @property
+    def shown_datasets(self) -> list[RowComparison]:
+        """That two models score alike is news. That a commit left a dataset alone is not."""
+        return [each for each in self.datasets if self.is_of_models or not each.is_unchanged]
+
+    @property
     def one_sided(self) -> list[tuple[str, list[tuple[str, str]]]]:
         """The results that only one side has, each kind after its name."""
         names = (f"not run on {self.before}", f"not run on {self.after}") if self.is_of_models else ("added", "removed")

@@ -56,7 +56,7 @@ def diff_lines(diff: Diff) -> Iterator[str]:
     for change in diff.judged_changes:
         yield f"\n{_alarm(change)}{one_line(change.id)} on {one_line(change.model)}"
         yield from (f"  {one_line(name)}: {arrow(pair)}" for name, pair in changed_pairs(change))
-    for rows in diff.datasets:
+    for rows in diff.shown_datasets:
         yield f"\n{style('dataset', bold=True)}  {one_line(rows.id)} on {one_line(rows.model)}"
         yield from (f"  {line}" for line in row_lines(rows))
     for each in diff.unjudged[:_MOST_UNJUDGED]:
@@ -97,7 +97,7 @@ def diff_markdown(diff: Diff) -> Iterator[str]:
             alarm = "**hold → release** " if change.newly_released and change.regression else ""
             yield f"| {alarm}{code(change.id)} | {code(change.model)} | {pairs} |"
         yield the_rest(len(changed))
-    for rows in diff.datasets:
+    for rows in diff.shown_datasets:
         yield f"The dataset {code(rows.id)} on {code(rows.model)}: {rows_words(rows).replace('<', '&lt;')}\n"
         if fields := [f"- {code(name)}: {text.replace('<', '&lt;')}" for name, text in changes.changed_fields(rows)]:
             yield from (*fields, "")

@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import shutil
 from itertools import pairwise
@@ -8,10 +7,9 @@ import pytest
 
 from foreman.files.yaml_writer import dump_yaml
 from tests.helpers.flows import TELL, branch, call, flow
-from tests.helpers.pages import INDEX, PAGE, words
+from tests.helpers.pages import INDEX, MARKUP, PAGE, opened, words
 from tests.helpers.shop import CONTRACT, FLAG, HOLD, SCENARIO, SIGNED, WAIVE
 
-MARKUP = '</pre></title><script>alert(1)</script><img src=x onerror="alert(2)">'
 ECHO = """\
 import json
 
@@ -114,20 +112,6 @@ def test_a_folder_that_cannot_be_written(recorded):
     assert recorded("run", "--no-report").code == 0
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        assert not os.environ.get("CI"), "CI must have chromium on its PATH"
-        pytest.skip("the pages were not tried in a browser: install chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        running = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-        yield running
-        running.close()
-
-
 def test_the_pages_in_a_browser(shop, browser):
     shop.scenarios(3)
     shop.append("scenarios/job/s001.yaml", "tags: [brakes]\ntitle: squealing pads\n")
@@ -191,23 +175,6 @@ def test_a_large_index_comes_a_batch_at_a_time(shop, browser):
     assert (rows.count(), page.evaluate("scrollY") > 5000) == (311, True)
     page.fill("#search", "n309")
     assert rows.count() == 1
-
-
-def test_every_page_of_the_example_fits_a_phone(empty, browser):
-    empty.copy_example()
-    assert empty("run").code == 0
-    page, widths = browser.new_page(viewport={"width": 375, "height": 700}), {}
-    for path in (empty.root / "reports").rglob("*.html"):
-        page.goto(path.as_uri())
-        widths[path] = page.evaluate("document.documentElement.scrollWidth")
-    assert len(widths) > 20
-    assert [path for path, width in widths.items() if width > 375] == []
-
-
-def opened(browser, shop, name, width=1280):
-    page = browser.new_page(viewport={"width": width, "height": 800})
-    page.goto((shop.root / name).as_uri())
-    return page
 
 
 def test_a_sentence_is_true_of_all_the_samples(shop, browser):
@@ -338,16 +305,16 @@ def test_a_datasets_page_opens_a_cells_rows_and_puts_a_wrong_release_first(shop,
     shop.write(FLAG, {"why": "w", "dataset": "rows.jsonl", "input": record, "gate": columns["hold"], **judged})
     assert shop("run").code == 1
     page = opened(browser, shop, "reports/job/flag/given.html", 390)
-    assert page.locator(".cell:visible").count() == 0
-    page.get_by_role("link", name="3", exact=True).click()
-    assert all(f"note {n}" in page.inner_text(".cell:visible") for n in range(3))
-    page.click(".cell:visible .close")
-    assert "<script>alert(1)" in page.locator("tr:visible", has_text="wrong release").last.inner_text()
-    assert page.locator("tr:visible", has_text="line ").first.inner_text().startswith("▶ wrong release")
-    assert (page.locator("body script, body img").count(), page.evaluate("document.documentElement.scrollWidth")) == (
-        0,
-        390,
-    )
+    page.get_by_role("link", name="3", exact=True).press("Enter")
+    assert all(f"note {n}" in page.inner_text("dialog[open]") for n in range(3))
+    page.keyboard.press("Escape")
+    assert (page.is_visible("dialog"), page.evaluate("document.activeElement.textContent")) == (False, "3")
+    first = page.locator("#listed .row").first.inner_text()
+    assert (first.startswith("▶ wrong release"), "<script>alert(1)" in first) == (True, True)
+    page.fill("#search", "onerror")
+    assert "<script>alert(1)" in page.inner_text("#found .row")
+    assert page.locator("body script:not(#csv), body img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
 @pytest.mark.parametrize("label", ["deferred", "waived"], ids=["all right", "all wrong"])

@@ -51,12 +51,15 @@ document.addEventListener("DOMContentLoaded", () => {
 
   function rowElement(names, row) {
     const cell = (name) => row[names.indexOf(name)];
-    const status = cell("wrong release") === "true" ? "▶ wrong release" : `${SIGNS[cell("status")]} ${cell("status")}`;
+    const isWrongRelease = cell("wrong release") === "true";
+    const status = isWrongRelease ? "▶ wrong release" : `${SIGNS[cell("status")]} ${cell("status")}`;
     const summary = make("summary", "", make("span", `badge ${cell("status")}`, status), " ",
       make("small", "", make("bdi", "", cell("id")), `, line ${cell("line")}`),
       make("span", "gist", make("bdi", "", cell("input").slice(0, 140))), make("span", "gist quiet", cell("detail")));
-    const parts = ["input", ...names.filter((name) => name !== "input")].filter((name) => SHOWN.test(name) && cell(name));
-    const part = (name) => make("div", "", make("dt", "", name), make("dd", "", make("pre", "prose", laidOut(cell(name)))));
+    const parts = ["input", ...names.filter((name) => name !== "input")]
+      .filter((name) => SHOWN.test(name) && cell(name));
+    const part = (name) =>
+      make("div", "", make("dt", "", name), make("dd", "", make("pre", "prose", laidOut(cell(name)))));
     return make("details", "row", summary, make("dl", "", ...parts.map(part)));
   }
 
