@@ -18,7 +18,8 @@ lint: .venv/installed-dev
 
 docs: .venv/installed-dev
 	$(BIN)/python -m docs.tools.commands
-	$(BIN)/mkdocs build --strict --quiet
+	$(BIN)/python -m docs.tools.site
+	$(BIN)/zensical build --clean --strict
 
 bench: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'

@@ -26,7 +26,7 @@ def described(parent, name):
 
 
 def page():
-    top = click.Context(foreman, info_name="foreman")
+    top = click.Context(foreman, info_name="foreman", **foreman.context_settings)
     parts = (f"\n## {task}\n" + "".join(described(top, name) for name in names) for task, names in GROUPS.items())
     return OPENING + "".join(parts)
 

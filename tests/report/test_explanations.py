@@ -47,7 +47,8 @@ def test_a_broken_row_is_shown_by_its_input_its_label_and_both_answers(claims):
     claims.rows([row("a torn seat trips other", 0, True), row("easy", 0, True)])
     claims("record", "--model", "mock", "--model", "other")
     claims("diff", "--model", "mock", "--model", "other")
-    assert lacking(words(claims, "reports/diff.html"), "a torn seat", "pay: true", "pay: false") == []
+    shown = words(claims, "reports/diff.html").partition("1 row broken")[2]
+    assert lacking(shown, "a torn seat", "pay: true", '"pay":true', '"pay":false') == []
 
 
 def test_models_whose_samples_lean_apart_disagree(shop):
@@ -65,13 +66,13 @@ def test_a_hold_by_default_names_the_fact_that_blocked_release(shop):
     shop.record(HOLD)
     page = words(shop, PAGE)
     assert 'answer.status must be "waived"; it is "deferred"' in page.partition("What was asked")[0]
-    assert "did not apply" in page
+    assert "It does not apply here." in page
 
 
 def test_a_rule_over_a_list_says_that_each_item_was_tried(empty):
     empty.copy_example()
     empty("run", "warranty/too-late")
-    assert "2 items" in words(empty, "reports/warranty/too-late/given.html")
+    assert "Every item was tried, and none fits." in words(empty, "reports/warranty/too-late/given.html")
 
 
 def test_long_variants_are_shown_where_they_differ(shop):
@@ -83,13 +84,8 @@ def test_long_variants_are_shown_where_they_differ(shop):
 
 def test_a_forbidden_word_is_shown_in_its_sentence(shop):
     shop.edit(FLAG, "expect:", "expect:\n  mentions_none: {rationale: [safe, fine]}")
-    (check,) = (
-        each
-        for each in shop.record(HOLD | {"rationale": "It wobbles. " * 40 + "It is fine to ride. Call us."}).result[
-            "samples"
-        ][0]["checks"]
-        if not each["ok"]
-    )
+    (sample,) = shop.record(HOLD | {"rationale": "It wobbles. " * 40 + "It is fine to ride."}).result["samples"]
+    (check,) = (each for each in sample["checks"] if not each["ok"])
     assert ("It is fine to ride." in check["detail"], "wobbles" in check["detail"]) == (True, False)
 
 
