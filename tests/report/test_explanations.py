@@ -6,11 +6,29 @@ import json
 
 import pytest
 
+from tests.helpers import replies
 from tests.helpers.claims import CALIBRATE, CONTRACT, CONTRACT_FILE, FILE, as_told, furnish_claims, row
+from tests.helpers.flows import TELL, flow
 from tests.helpers.pages import INDEX, MARKUP, PAGE, opened, words
 from tests.helpers.shop import FLAG, HOLD, SIGNED
 
 ROWS_PAGE = "reports/claim/all/mock.html"
+TOOLS = """\
+import base64
+
+import httpx2
+
+
+def decide(record):
+    url = "data:image/png;base64," + base64.b64encode(b"\\x89PNG\\r\\n\\x1a\\n made up").decode()
+    messages = [{{"role": "user", "content": [{{"type": "image_url", "image_url": {{"url": url}}}}]}}]
+    for _ in range(2):
+        reply = httpx2.post("{url}/v1/chat/completions", json={{"model": "mock", "messages": messages}}).json()
+        messages.append(reply["choices"][0]["message"])
+        for call in reversed(messages[-1].get("tool_calls", [])):
+            messages.append({{"role": "tool", "tool_call_id": call["id"], "content": "found " + call["id"]}})
+    raise KeyError("no such part")
+"""
 
 
 def lacking(text, *phrases):
@@ -48,7 +66,7 @@ def test_a_broken_row_is_shown_by_its_input_its_label_and_both_answers(claims):
     claims("record", "--model", "mock", "--model", "other")
     claims("diff", "--model", "mock", "--model", "other")
     shown = words(claims, "reports/diff.html").partition("1 row broken")[2]
-    assert lacking(shown, "a torn seat", "pay: true", '"pay":true', '"pay":false') == []
+    assert lacking(shown, "a torn seat", "pay true", '"pay":true', '"pay":false') == []
 
 
 def test_models_whose_samples_lean_apart_disagree(shop):
@@ -99,6 +117,35 @@ def test_a_chain_names_the_step_that_failed_and_a_stale_one_keeps_its_date(shop)
     shop.edit(FLAG, "two note", "another note")
     shop("run")
     assert ("stale" in words(shop, PAGE), "not yet" in words(shop, PAGE)) == (True, False)
+
+
+def test_a_functions_page_pairs_tool_results_and_shows_its_picture_and_its_exception(shop):
+    shop.write("app.py", TOOLS.format(url=shop.server.url))
+    shop.append("contracts/job.yaml", "x-call: app:decide")
+    calls = [
+        {"id": part, "type": "function", "function": {"name": "stock", "arguments": json.dumps({"part": part})}}
+        for part in ("chain", "bell")
+    ]
+    shop.server.sends(replies.chat(None, "tool_calls", tool_calls=calls), replies.chat(HOLD))
+    shop.record()
+    name = "reports/job/flag/app.html"
+    page = words(shop, name)
+    assert lacking(page, '"bell"}) found bell', '"chain"}) found chain', "no such part") == []
+    assert ("held no text" in page, 'src="data:image/png' in shop.read(name)) == (False, True)
+
+
+def test_each_sample_of_a_flow_has_its_trace(shop):
+    case = {"name": "a night", "advance": [{"to_time": "06:00"}], "expect": {"len_gte": {"calls": 1}}}
+    shop.write("contracts/job.yaml", {"x-world": "harborview"})
+    shop.write(FLAG, {"why": "w", "input": "Tell me.", "simulate": [case], "samples": 2})
+    shop.record(*(flow(TELL, trigger={"schedule": time}) | {"name": "tell"} for time in ("22:00", "23:00")))
+    assert lacking(words(shop, PAGE), "2 of 2 passed", "day 1, 22:00", "day 1, 23:00") == []
+
+
+def test_a_probe_counts_its_edits_apart_from_its_finds(recorded):
+    recorded("probe", "--max-calls", "2")
+    page = words(recorded, "reports/probe.html")
+    assert ("2 added sentences" in page, "2 swayed" in page) == (True, False)
 
 
 def test_a_reply_that_is_no_json_is_on_the_page_and_in_the_csv(claims):
