@@ -25,10 +25,10 @@ class RuleEdit(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """Of an example."""
+    """Why the two Gates decide an example differently."""
 
     scenario: str | None  # that it was made from
-    deciding: dict[str, Json]  # by path, the facts that the edited checks read
+    deciding: dict[str, Json]  # by path, the facts on which the edit turns
     held_because: str
 
 

@@ -1,16 +1,28 @@
 """What a case asks, as text for a reader."""
 
-from foreman.cases.case import Case
+from collections.abc import Callable
+
+from foreman.cases.case import Case, Step
 from foreman.cases.chains import hand_overs
 from foreman.files.values import Json, compact, pretty
+from foreman.prompts.hidden import visible
 
 
-def input_words(case: Case, *, laid_out: bool = False) -> str:
-    """What the row says and attaches, step by step."""
+def input_words(case: Case) -> str:
+    """For what is exported or published, and so without the hidden facts."""
+    return _step_by_step(case, lambda step: _record_words(visible(step.input, step.contract.facts.record)))
+
+
+def whole_input(case: Case) -> str:
+    """With the hidden facts, which may be why the Gate decided as it did."""
+    return _step_by_step(case, lambda step: record_text(step.input))
+
+
+def _step_by_step(case: Case, words_of: Callable[[Step], str]) -> str:
     said = []
     for step in case.steps:
         if step.input is not None and not any(hand_overs(step.input)):
-            said.append(record_text(step.input) if laid_out else _record_words(step.input))
+            said.append(words_of(step))
         said += [f"[{file.name}]" for file in step.attachments]
     return "\n".join(said)
 

@@ -129,7 +129,7 @@ class RowReader:
             line=row.line,
             hash=unvaried,
             identity=identity,
-            question=self.question(case) if self.template.hides_facts else identity,
+            question=self.visible_identity(case) if self.template.hides_facts else identity,
             template=self.template,
             packed=self.packed,
             offset=self.packed.add([*values.values()]),
@@ -139,7 +139,7 @@ class RowReader:
             has_likes=bool(likes),
         )
 
-    def question(self, case: Case) -> str:
+    def visible_identity(self, case: Case) -> str:
         steps = tuple(step._replace(input=visible(step.input, step.contract.facts.record)) for step in case.steps)
         seen = case._replace(steps=steps)
         return _digest([steps[0].input, self.asked_besides(seen), given_answers(seen)])

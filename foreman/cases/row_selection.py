@@ -43,6 +43,11 @@ class Where:
         for column, wanted in self._wanted.items():
             value = _one_value(cells, column, "where")
             self._seen.setdefault(column, {}).setdefault(key := loose(value), value)
+            if key not in wanted and (meant := key.rstrip(".,;!")) in wanted:
+                found = f"the column '{column}' holds {brief(value)}, which `where` would leave out"
+                raise CheckError(
+                    f"{found}. Write {brief(wanted[meant])} if that is meant, or else a value less like it."
+                )
             is_selected &= key in wanted
         return is_selected
 

@@ -135,9 +135,8 @@ def _gate_changes(
                     name, (before.policy, partial(base.releases, was)), (after.policy, releases_of(gate))
                 )
                 sides = Side(before.policy, partial(base.why_held, was)), Side(after.policy, partial(_why_held, gate))
-                yield explained(
-                    found, *sides, _real_cases(project, name, results) if found.released or found.held else []
-                )
+                cases = _real_cases(project, name, results) if found.released or found.held else []
+                yield explained(found, *sides, cases, gate.record_schema.shape)
             elif before.shared_locations != after.shared_locations:
                 yield GateChange(name, "same")
         elif before.policy:
@@ -154,10 +153,10 @@ def _real_cases(project: Project, contract: str, results: list[Result]) -> list[
     """Of single cases, those that are released first. A dataset's rows may be customers', and a diff is published."""
     own = [each for each in results if each.contract == contract and each.decisions and not each.samples[0].steps]
     own.sort(key=lambda each: (each.decisions[0].decision != "release", each.variant is not None))
-    answers = {each.id: each.samples[0].answer for each in own[:_REAL_CASES]}
-    chosen = Selection(only=frozenset((each.id, each.model) for each in own[:_REAL_CASES]))
-    records = {each.id: each.steps[0].input for each in select_scenarios(project, chosen)} if answers else {}
-    return [RealCase(name, Example(records[name], answer)) for name, answer in answers.items()]
+    own = own[:_REAL_CASES]
+    chosen = Selection(only=frozenset((each.id, each.model) for each in own))
+    records = {each.id: each.steps[0].input for each in select_scenarios(project, chosen)} if own else {}
+    return [RealCase(each.id, Example(records[each.id], each.samples[0].answer)) for each in own]
 
 
 def _results(project: Project, models: tuple[str, ...]) -> list[Result]:

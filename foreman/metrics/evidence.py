@@ -11,6 +11,7 @@ from foreman.scorers.scorer import Scorer
 class Evidence:
     def __init__(self, rows: Sequence[LabelledRow]) -> None:
         self.rows = rows
+        # Rows with equal labels share one object.
         self._labels = list({id(row.labels): row.labels for row in rows}.values())
 
     @cached_property
@@ -21,12 +22,12 @@ class Evidence:
     @cached_property
     def checks_releases(self) -> bool:
         """Whether any row could fail, once it is released."""
-        return self._has_labels or any(self._can_fail_a_release(each.scorers) for each in self._labels)
+        return self._has_checking_labels or any(self._can_fail_a_release(each.scorers) for each in self._labels)
 
     @cached_property
     def labelled(self) -> list[bool]:
         """For each row. Where others have labels, a row without one passes for want of a check."""
-        if not self._has_labels:
+        if not self._has_checking_labels:
             return [True] * len(self.rows)
         checking = {id(each) for each in self._labels if self._can_fail_a_release(each.own)}
         return [row.has_likes or id(row.labels) in checking for row in self.rows]
@@ -41,7 +42,7 @@ class Evidence:
         return list(found.values())
 
     @cached_property
-    def _has_labels(self) -> bool:
+    def _has_checking_labels(self) -> bool:
         return bool(self.rows[0].like_templates) or any(self._can_fail_a_release(each.own) for each in self._labels)
 
     def _can_fail_a_release(self, scorers: ScorersByStep) -> bool:

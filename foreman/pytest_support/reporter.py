@@ -27,14 +27,20 @@ class Reporter:
         self.blocks: dict[str, dict[str, tuple[Result, bytes]]] = {}  # each with its page, by root and id
         self.lines: list[str] = []
         self.met_an_invalid_file = False
+        self.failed: set[str] = set()  # pytest's ids
+        self.explained: set[str] = set()  # those whose failure a result shows
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if report.failed and not report.nodeid.partition("::")[0].endswith(".py"):
-            self.met_an_invalid_file = True
+        if report.failed:
+            self.failed.add(report.nodeid)
+            self.met_an_invalid_file |= not report.nodeid.partition("::")[0].endswith(".py")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed:
+            self.failed.add(report.nodeid)
         for entry in [entry for entry in report.user_properties if entry[0] == self.KEY]:
+            self.explained.add(report.nodeid)
             report.user_properties.remove(entry)  # it holds a path of this machine, which JUnit need not have
             details: Any = entry[1]
             root, scenario_id, model, failure = details
@@ -44,6 +50,8 @@ class Reporter:
             details = entry[1]
             root, result = details[0], pickle.loads(details[1])
             self.ran.setdefault(root, {})
+            if not result.is_green:
+                self.explained.add(report.nodeid)
             self.blocks.setdefault(root, {})[result.id] = result, details[2]
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -75,13 +83,14 @@ class Reporter:
         for _, (result, page) in sorted(blocks.items()):
             folder.write(page_path(result.id, result.model), page)
             results.append(result)
-        if blocks:
-            write_index(folder, results, selection, project)
+        failed_tests = sorted(self.failed - self.explained)
+        if blocks or failed_tests:
+            write_index(folder, results, selection, project, failed_tests)
         return f"{tally(each.status for each in results)}: {project.settings.reports / 'index.html'}"
 
     def withdraw(self, start: str) -> None:
         try:
-            withdraw_reports(start)
+            withdraw_reports(start, default_root=str(self.config.rootpath))
         except (ForemanError, OSError) as error:
             self.lines.append(f"the pages are of an earlier run, and could not be withdrawn. {error}")
 

@@ -38,15 +38,19 @@ class CalibrationReport(NamedTuple):
     @property
     def change(self) -> Problem | None:
         """The line to change, after its file and its number."""
-        return self.movable.line_at(self.found.chosen.bound) if self.found.chosen else None
+        today, chosen = self.found.today, self.found.chosen
+        if chosen is None or (chosen.released, chosen.wrong) == (today.released, today.wrong):
+            return None
+        return self.movable.line_at(chosen.bound)
 
     @property
     def advice(self) -> str | None:
         today, chosen = self.found.today, self.found.chosen
+        if chosen is None and today.upper <= self.found.max_error:
+            return "Today's bound does keep the error that low, provided that you chose it without these rows."
         if chosen is None:
-            is_met = today.upper <= self.found.max_error
-            return "Today's bound alone meets it, if it was not chosen on these rows." if is_met else None
-        if (chosen.released, chosen.wrong) == (today.released, today.wrong):
+            return None
+        if self.change is None:
             return "Today's bound releases the same rows. Change nothing."
         return (
             f"In the rule '{one_line(self.movable.rule.name)}', change {inline(today.bound)} to {inline(chosen.bound)}."
@@ -56,7 +60,7 @@ class CalibrationReport(NamedTuple):
     def cautions(self) -> list[str]:
         """What else the change would do."""
         found, chosen, dataset = [], self.found.chosen, self.job.scenario.dataset
-        if chosen and chosen.wrong and dataset and Evidence(dataset.rows).expects_a_hold:
+        if self.change and chosen and chosen.wrong and dataset and Evidence(dataset.rows).expects_a_hold:
             found.append("A run fails if it releases a row that must be held, unless `require` has `wrong_releases`.")
         if self.change and self.change.file != self.movable.contract.file:
             found.append(f"Every contract that takes this rule from {one_line(self.change.file)} changes with it.")

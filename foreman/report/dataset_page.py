@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from foreman.analysis.comparison import compare_rows
-from foreman.cases.case_words import input_words
+from foreman.cases.case_words import whole_input
 from foreman.cases.scenario import Scenario
 from foreman.files.json_reader import json_or_none
 from foreman.files.values import Json, pretty, word
@@ -66,9 +66,10 @@ def _some_of_each_label(rows: Sequence[RowResult]) -> list[RowResult]:
 def _failing(scenario: Scenario, dataset: DatasetResult) -> Iterator[FailingRow]:
     indexes = {row.id: index for index, row in enumerate(dataset.rows)}
     for row in _some_of_each_label(failing_rows(dataset)):
-        index, answer = indexes[row.id], json_or_none(row.said) if row.text is None or row.steps else None
+        index, is_json = indexes[row.id], row.text is None or bool(row.steps)
+        answer = json_or_none(row.said) if is_json else None
         expected = "\n".join(f"{name}: {word(label)}" for name, label in dataset.expected(index).items())
-        asked = input_words(scenario.case(index), laid_out=True)
+        asked = whole_input(scenario.case(index))
         yield FailingRow(row, asked, expected, row.said if answer is None else pretty(answer))
 
 

@@ -12,7 +12,8 @@ class EmbeddedRows:
         self.count = 0  # of the first rows, which are all of them unless a limit was reached
         self._compressor, self._compressed = zlib.compressobj(1), bytearray()
 
-    def keeping(self, rows: Iterable[bytes]) -> Iterator[bytes]:
+    def copying(self, rows: Iterable[bytes]) -> Iterator[bytes]:
+        """Passes each row on, and keeps a compressed copy until a limit is reached."""
         size = 0
         for row in rows:
             size += len(row)

@@ -18,7 +18,7 @@ from foreman.report.rows_csv import CSV_OPENING
 _HEAD_BYTES = 4096
 _EARLIER = (
     b'<body class="earlier"><p class="note known"><b>This page is from an earlier run.</b> '
-    b"The latest run left it out or did not finish, so what it says may be outdated.</p>"
+    b"The files have changed since, or the latest run left it out or did not finish, so it may be outdated.</p>"
 )
 
 
@@ -84,6 +84,16 @@ class ReportFolder:
 
     def has(self, name: str) -> bool:
         return _is_ours(_start_of(os.path.join(self.settings.reports, name), _HEAD_BYTES), name)
+
+    def is_older_than_the_project(self) -> bool:
+        """Every run writes its results anew, though not every page."""
+        settings = self.settings
+        if not self.has("results.json"):
+            return False
+        written = (settings.reports / "results.json").stat().st_mtime
+        folders = (settings.contracts, settings.scenarios, settings.cassettes)
+        files = (path for folder in folders for path in folder.rglob("[!.]*") if path.is_file())
+        return any(path.stat().st_mtime > written for path in files)
 
     def mark_all_but(self, current: Collection[str]) -> None:
         """After a partial run, so that no page passes for a result of today's files."""

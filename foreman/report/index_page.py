@@ -98,8 +98,19 @@ def _totals(model: str, results: Sequence[Result]) -> ModelTotals:
     )
 
 
+class Unjudged(NamedTuple):
+    """What has no result, and so must not be taken for green."""
+
+    failed_tests: Sequence[str]  # by pytest's ids
+    blocks: int  # that were recorded, and not run
+
+
 def index_page(
-    results: Sequence[Result], contracts: Sequence[ContractResults], selection: Selection, usual_models: Sequence[str]
+    results: Sequence[Result],
+    contracts: Sequence[ContractResults],
+    selection: Selection,
+    usual_models: Sequence[str],
+    unjudged: Unjudged,
 ) -> bytes:
     by_id: dict[str, dict[str, Result]] = {}
     for result in results:
@@ -113,6 +124,7 @@ def index_page(
         "index.html",
         "index.html",
         selection=selection,
+        unjudged=unjudged,
         total=len(results),
         counts={status: counts[status] for status in STATUSES if counts[status]},
         attention=attention,

@@ -15,6 +15,8 @@ def write_command_page(folder: ReportFolder, name: str, content: bytes) -> None:
     def link_or_text(found: re.Match[bytes]) -> bytes:
         return found[0] if folder.has(unquote(found[1].decode(), errors="surrogateescape")) else found[2]
 
+    if folder.is_older_than_the_project():  # its links must not lead to pages that contradict it unawares
+        folder.mark_all_but([f"{each}.html" for each in COMMAND_PAGES])
     folder.write(name, _IF_THERE.sub(link_or_text, content))
     link_from_the_index(folder)
 

@@ -45,7 +45,7 @@ def percent_beside(share: float, bound: float | None) -> str:
 
 def at_most(share: float) -> str:
     """A bound in percent, which is rounded up."""
-    steps = 10 if share >= 0.1 else 100 if share >= 0.001 else 10_000  # to one percent
+    steps = 10 if share >= 0.1 else 100 if share >= 0.001 else 10_000  # in a percentage point
     return f"{math.ceil(share * 100 * steps - 1e-6) / steps:g}%"
 
 

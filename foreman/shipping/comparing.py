@@ -102,9 +102,9 @@ def compare_models(evidence: Evidence, results: Sequence[Result], margin: float)
     for index, result in enumerate(results):
         model = ComparedModel(result, pass_rate=sum(not row[index] for row in compared) / len(compared))
         if index:
-            fixed, broken = _newly_failing(compared, index, 0), _newly_failing(compared, 0, index)
+            fixed, broken = _fixed(compared, index), _broken(compared, index)
             difference = Difference(fixed, broken, len(compared), margin, ALPHA / (len(results) - 1))
-            model = model._replace(difference=difference, unlabelled_broken=_newly_failing(unlabelled, 0, index))
+            model = model._replace(difference=difference, unlabelled_broken=_broken(unlabelled, index))
         models.append(model)
     return ModelComparison(margin, len(compared), models)
 
@@ -114,5 +114,9 @@ def _failures(result: Result) -> list[bool]:
     return [row.status != "pass" for row in result.dataset.rows]
 
 
-def _newly_failing(failures: Sequence[bytes], before: int, after: int) -> int:
-    return sum(row[after] > row[before] for row in failures)
+def _fixed(failures: Sequence[bytes], candidate: int) -> int:
+    return sum(1 for fails in failures if fails[0] and not fails[candidate])
+
+
+def _broken(failures: Sequence[bytes], candidate: int) -> int:
+    return sum(1 for fails in failures if fails[candidate] and not fails[0])

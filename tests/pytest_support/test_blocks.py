@@ -259,6 +259,35 @@ def test_each_block_has_a_page_in_the_index_beside_the_scenarios(app):
 def test_the_page_of_a_test_that_failed_is_not_green(own):
     own.test(*PLAIN, "assert False")
     assert "foreman: 1 error" in own.pytest("--foreman-record", "--foreman-report").out
+    page = own.read("reports/_tests/test_own/test_down/1/app.html")
+    assert ("All is down." in page, "The test failed" in page, "not yet" in page) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("other", "options"),
+    [
+        ("def test_early(foreman_case): assert False", ()),
+        ("def test_early(no_such_fixture, foreman_case): pass", ("-n", "2")),
+        ("import nope", ()),
+        ("import nope", ("--continue-on-collection-errors",)),
+    ],
+)
+def test_the_index_is_not_green_when_a_test_never_reached_its_block(own, other, options):
+    own.test(*PLAIN)
+    own.pytest("--foreman-record", "--foreman-report")
+    assert "Nothing needs attention" in own.read("reports/index.html")
+    own.write("test_other.py", other)
+    own.pytest("--foreman-report", *options)
+    assert "Nothing needs attention" not in own.read("reports/index.html")
+
+
+def test_a_run_that_leaves_out_a_block_says_so_and_keeps_its_page(app):
+    app.write("test_own.py", TEST.format("\n    ".join(PLAIN)))
+    app.pytest("--foreman-record", "--foreman-report")
+    assert "A partial run" not in app.read("reports/index.html")
+    app("run")
+    assert "It left out 1 block" in app.read("reports/index.html")
+    assert "from an earlier run" in app.read("reports/_tests/test_own/test_down/1/app.html")
 
 
 def test_a_new_redaction_is_recorded_anew(own):

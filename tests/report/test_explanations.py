@@ -3,11 +3,12 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
 from tests.helpers import replies
-from tests.helpers.claims import CALIBRATE, CONTRACT, CONTRACT_FILE, FILE, as_told, furnish_claims, row
+from tests.helpers.claims import CALIBRATE, CONTRACT, CONTRACT_FILE, FILE, SCENARIO, as_told, furnish_claims, row
 from tests.helpers.flows import TELL, flow
 from tests.helpers.pages import INDEX, MARKUP, PAGE, opened, words
 from tests.helpers.shop import FLAG, HOLD, SIGNED
@@ -48,9 +49,48 @@ def test_a_loosened_gate_is_explained_by_its_rule_and_a_real_case(empty):
     empty.edit("contracts/warranty.yaml", "plus_days: -30", "plus_days: -60")
     terminal, markdown = (empty("diff", "--base", "HEAD", *more).out for more in ((), ("--markdown",)))
     for text in (terminal, markdown, words(empty, "reports/diff.html")):
-        assert lacking(text, "within-policy", "today - 30 days", "today - 60 days", "warranty/too-late") == []
+        assert lacking(text, "within-policy", "today - 30 days", "today - 60 days", "based on") == []
         assert "desk/messages" not in text
-    assert '"bought_on": "2026-03-02", decides' in words(empty, "reports/diff.html")
+    assert re.search('The front light .* "bought_on": "[-0-9]+", decides', words(empty, "reports/diff.html"))
+
+
+def test_an_example_turns_only_on_the_edit_that_matters_to_it(empty):
+    empty.copy_example()
+    empty.commit()
+    empty.edit("contracts/warranty.yaml", "plus_days: -30", "plus_days: -60")
+    empty.edit("contracts/warranty.yaml", "fraud_score: 0.8", "fraud_score: 0.7")
+    (gate,) = empty("diff", "--base", "HEAD", "--json").json["gates"]
+    turning = [list(gate[key]["deciding"]) for key in ("about_released", "about_held")]
+    assert turning == [["record.bought_on", "record.today"], ["record.fraud_score"]]
+
+
+def test_a_hidden_fact_is_in_no_diff_and_no_export(claims):
+    record = {"type": "object", "properties": CONTRACT["x-record"]["properties"] | {"card": {"x-hidden": True}}}
+    claims.write(CONTRACT_FILE, CONTRACT | {"x-record": record})
+    claims.second_model()
+    claims.rows([row("trips other", 0, True, card="SECRET")])
+    claims.scenario(input=SCENARIO["input"] | {"card": {"column": "card"}})
+    one = {"why": "w", "input": {"text": "easy", "flag": False, "card": "SECRET"}, "gate": "release"}
+    claims.write("scenarios/claim/one.yaml", one)
+    claims("record", "--model", "mock", "--model", "other")
+    claims.commit()
+    claims.edit(CONTRACT_FILE, "0.5", "0.4")
+    for sides, shown in ((["--base", "HEAD"], "claim/one"), (["--model", "mock", "--model", "other"], "trips other")):
+        text = claims("diff", *sides, "--json").out + claims("diff", *sides).out + claims.read("reports/diff.html")
+        assert (shown in text, "SECRET" in text) == (True, False)
+    assert "SECRET" not in claims.read(ROWS_PAGE.replace(".html", ".csv"))
+
+
+def test_a_diff_marks_the_pages_of_a_run_that_came_before_the_edit(recorded):
+    recorded.commit()
+    recorded("diff", "--base", "HEAD")
+    assert "from an earlier run" not in recorded.read(PAGE)
+    recorded.edit("contracts/job.yaml", "is_true: [record.flag]", "is_false: [record.flag]")
+    recorded("diff", "--base", "HEAD")
+    assert [name for name in (PAGE, INDEX, "reports/diff.html") if "earlier run" in recorded.read(name)] == [
+        PAGE,
+        INDEX,
+    ]
 
 
 def test_between_models_what_was_not_recorded_or_not_run_stands_below_the_changes(empty):

@@ -58,6 +58,13 @@ def test_the_line_that_it_prints_gives_the_figures_that_it_promised(claims, gate
         assert (error["released"], error["wrong"]) == (point["released"], point["wrong"])
 
 
+def test_where_todays_bound_releases_the_same_rows_there_is_no_line_to_change(claims):
+    claims.rows(row(index, 0.99, True) for index in range(200))
+    output = calibrate(claims)
+    assert (output.code, output.json["change"]) == (0, None)
+    assert "Change nothing." in claims.read("reports/calibrate.html")
+
+
 def test_an_upper_bound_is_looser_when_it_is_higher(claims):
     claims.rows(row(index, index / 1000, index < 500) for index in range(1000))
     claims.write(

@@ -8,7 +8,7 @@ import pytest
 
 from foreman.cassettes.calls import Call
 from foreman.contract.python_values import as_data
-from foreman.files.errors import Fault, ForemanError
+from foreman.files.errors import ForemanError
 from foreman.files.values import Json, not_json, printable
 from foreman.pytest_support.blocks.judging import Subject, judge
 from foreman.pytest_support.blocks.taping import Taped, Taping, is_http_patched
@@ -19,6 +19,7 @@ from foreman.targets.python.protocol import Returned
 from foreman.targets.python.returning import as_returned, with_lists
 
 _RAISED = "This block raised an exception, so it was not judged. If that is expected, put `pytest.raises` inside it."
+_FAILED_ELSEWHERE = "The test failed, though not on a `check` of this block. See pytest's report."
 _PATCHED = (
     "This block is inside another, or inside a cassette of vcrpy's, and only one of them can answer a request. "
     "End the other first."
@@ -124,12 +125,13 @@ class Block:
         """For its page, which is never green when its test is not. With no `check`, it shows the last reply."""
         if self._taped is None or (self._judged and not self._judged.result.is_green):
             return self._judged
-        subject = self._subject._replace(contract=None)
-        if self.failure or self.test_has_failed:
-            fault = Fault("app", "The test failed, though not on a `check` of this block. See pytest's report.")
-            return judge(subject, self._taped._replace(fault=fault), Returned(), {})
         replies = [each.response.text for each in self._taped.call.exchanges if each.response]
-        return self._judged or judge(subject, self._taped, Returned(replies[-1] if replies else ""), {})
+        subject, last = self._subject._replace(contract=None), Returned(replies[-1] if replies else "")
+        job_run = self._judged or judge(subject, self._taped, last, {})
+        if self.failure or self.test_has_failed:
+            failed = job_run.result._replace(status="error", reason="app", summary=_FAILED_ELSEWHERE, passed=0)
+            return job_run._replace(result=failed)
+        return job_run
 
     def _judge(self, taped: Taped, returned: Returned, demands: dict[str, Json]) -> JobRun:
         __tracebackhide__ = True
