@@ -338,5 +338,7 @@ def test_a_require_that_leaves_an_assertion_idle_must_say_so_and_no_passing_row_
 def test_a_stray_full_stop_does_not_take_a_row_out_of_its_split(shop):
     shop.write("scenarios/job/rows.csv", "note,split\none,test\ntwo,Test.\n")
     selected = {"dataset": "rows.csv", "where": {"split": "test"}}
-    shop.write(FLAG, {"why": "w", "input": {"flag": True, "note": {"column": "note"}}, "gate": "hold", **selected})
+    shop.write(
+        "scenarios/job/flag.yaml", {"why": "w", "input": {"note": {"column": "note"}}, "gate": "hold", **selected}
+    )
     shop.refuses("rows.csv:3", "which `where` would leave out")
