@@ -55,7 +55,7 @@ def serve(name: str) -> None:
     """Offer a fresh world to an MCP client, on standard input and output.
 
     \b
-    Example, as the client's command:
+    Example:
       foreman world serve --world workshop
     """
     try:

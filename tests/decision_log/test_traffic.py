@@ -19,7 +19,7 @@ def shop(recorded):
 
 
 def test_a_reviewer_is_told_which_holds_an_edit_would_have_released(shop):
-    decide(shop, *MONTH, UNSIGNED | {"note": "<b>\x1b[31m"})
+    decide(shop, *MONTH, UNSIGNED | {"note": "<blink>\x1b[31m"})
     assert (counts(shop), diff(shop, "--fail-on", "regression").code) == ((5, 0, 0, 0), 0)
     shop.edit(JOB, STANDING, "")
     assert counts(shop) == (5, 3, 0, 0)
@@ -29,7 +29,7 @@ def test_a_reviewer_is_told_which_holds_an_edit_would_have_released(shop):
     for text in (output.out, comment, shop.read("reports/diff.html")):
         assert ("would have released 3 of 4 holds" in text, example["id"] in text) == (True, True)
         assert "\x1b" not in text
-    assert ("<b>" in shop.read("reports/diff.html"), "a trainee" in comment) == (False, False)
+    assert ("<blink>" in shop.read("reports/diff.html"), "a trainee" in comment) == (False, False)
     assert (output.code, "3 logged holds of job would be released" in output.err) == (1, True)
 
 

@@ -109,6 +109,7 @@ def test_a_reply_costs_all_the_tokens_that_it_counts(asked, counts, cost):
 def test_a_function_that_is_not_seen_to_ask_a_model_meets_no_budget(asked):
     asked.write("desk.py", b"def decide(text, flag):\n    return {'pay': True, 'confidence': 1}\n")
     asked.write(CONTRACT_FILE, CONTRACT | {"x-call": "desk:decide"})
+    asked.append(FILE, "needs_model: false\n")
     metrics = asked.record().result["metrics"]
     assert (metrics["pass_rate"], metrics["cost_per_1000_usd"], metrics["latency_p95_s"]) == (1, None, None)
 
