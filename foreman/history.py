@@ -119,7 +119,7 @@ def _judge(project: Project, models: tuple[str, ...]) -> tuple[list[Result], Sna
 
 
 def _decide(project: Project, contract: str, record: Json, answer: Json) -> str | None:
-    return why_held(project.contract(contract).gate.decide(record, answer))
+    return why_held(project.contract(contract).gate, record, answer)
 
 
 def _replay(project: Project, name_of: Mapping[str, str], lines: list[RawLine]) -> list[Replayed | None]:

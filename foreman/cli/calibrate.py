@@ -25,7 +25,7 @@ _PAGE = "calibrate.html"
 )
 @shell.model_option("The model whose recordings are read.")
 @shell.json_option
-@click.option("--no-report", is_flag=True, help="Write no page.")
+@shell.no_report_option
 def calibrate(
     *, scenario_id: str, rule: str, path: str, max_error: float, models: tuple[str, ...], as_json: bool, no_report: bool
 ) -> int:

@@ -26,7 +26,7 @@ _PAGE = "compare.html"
     help="By how much a pass rate may be lower, and still count as no worse.",
 )
 @shell.json_option
-@click.option("--no-report", is_flag=True, help="Write no page.")
+@shell.no_report_option
 def compare(*, scenario_id: str, models: tuple[str, ...], margin: float, as_json: bool, no_report: bool) -> None:
     """Find the cheapest model that is no worse than the one that you have.
 

@@ -12,10 +12,8 @@ from foreman.analysis.renames import Renames, find_renames
 from foreman.analysis.snapshot import Snapshot, snapshot
 from foreman.analysis.traffic import compare_traffic
 from foreman.cli import shell
-from foreman.contract.gate import Gate
 from foreman.contract.reasons import why_held
 from foreman.files.errors import ForemanError
-from foreman.files.values import Json
 from foreman.history import Base, project_at
 from foreman.project.project import Project
 from foreman.report.diffs import diff_json, diff_lines, diff_markdown, diff_page
@@ -134,7 +132,7 @@ def _gate_changes(
                 found = compare_gates(
                     name, (before.policy, partial(base.releases, was)), (after.policy, releases_of(gate))
                 )
-                sides = Side(before.policy, partial(base.why_held, was)), Side(after.policy, partial(_why_held, gate))
+                sides = Side(before.policy, partial(base.why_held, was)), Side(after.policy, partial(why_held, gate))
                 cases = _real_cases(project, name, results) if found.released or found.held else []
                 yield explained(found, *sides, cases, gate.record_schema.shape)
             elif before.shared_locations != after.shared_locations:
@@ -143,10 +141,6 @@ def _gate_changes(
             yield GateChange(name, "looser", note="The Gate was removed, so nothing holds any more.")
         elif after and after.policy:
             yield GateChange(name, "stricter", note="The Gate is new. Nothing held before.")
-
-
-def _why_held(gate: Gate, record: Json, answer: Json) -> str | None:
-    return why_held(gate.decide(record, answer))
 
 
 def _real_cases(project: Project, contract: str, results: list[Result]) -> list[RealCase]:

@@ -25,7 +25,7 @@ _PAGE = "probe.html"
 )
 @click.option("--dry-run", is_flag=True, help="Count the calls and estimate their cost, but make none.")
 @click.option("--write", is_flag=True, help="Save each find as a scenario, with its cassette.")
-@click.option("--no-report", is_flag=True, help="Write no page.")
+@shell.no_report_option
 @shell.json_option
 def probe(
     *,

@@ -123,6 +123,7 @@ complete_contracts = _completer(lambda project: (entry.id for entry in project.c
 
 patterns_argument = click.argument("patterns", nargs=-1, metavar="[PATTERN]...", shell_complete=complete_ids)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document, and nothing else.")
+no_report_option = click.option("--no-report", is_flag=True, help="Write no page.")
 tag_option = click.option(
     "--tag", "tags", multiple=True, metavar="TAG", help="Only scenarios with this tag; repeatable."
 )

@@ -1,7 +1,8 @@
 """Why a Gate held, in more words than a Decision's `because`."""
 
 from foreman.contract.facts import Fact
-from foreman.contract.gate import Decision
+from foreman.contract.gate import Decision, Gate
+from foreman.files.values import Json
 
 
 def fact_words(fact: Fact) -> str:
@@ -16,7 +17,8 @@ def blockers(decision: Decision) -> list[tuple[str, str]]:
     return [(step.rule.name, fact_words(fact)) for step in tried for fact in step.facts if not fact.truth]
 
 
-def why_held(decision: Decision) -> str | None:
+def why_held(gate: Gate, record: Json, answer: Json) -> str | None:
+    decision = gate.decide(record, answer)
     if decision.released:
         return None
     if decision.rule:

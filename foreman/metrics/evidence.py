@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from foreman.metrics.metric import LabelledRow, ScorersByStep
+from foreman.metrics.metric import LabelledRow, ScorersByStep, distinct_labels
 from foreman.scorers.gate import ExpectedGate, expected_gate
 from foreman.scorers.scorer import Scorer
 
@@ -11,8 +11,7 @@ from foreman.scorers.scorer import Scorer
 class Evidence:
     def __init__(self, rows: Sequence[LabelledRow]) -> None:
         self.rows = rows
-        # Rows with equal labels share one object.
-        self._labels = list({id(row.labels): row.labels for row in rows}.values())
+        self._labels = distinct_labels(rows)
 
     @cached_property
     def expects_a_hold(self) -> bool:

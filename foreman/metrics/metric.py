@@ -111,6 +111,11 @@ class LabelledRow(Protocol):
     def has_a_gate(self) -> bool: ...
 
 
+def distinct_labels(rows: Sequence[LabelledRow]) -> list[Labels]:
+    """Rows with equal labels share one object. Where a column is optional, they differ in their scorers too."""
+    return list({id(row.labels): row.labels for row in rows}.values())
+
+
 class Metric:
     key: ClassVar[str]  # in `require`
     schema: ClassVar[Json]  # of that key
@@ -120,8 +125,7 @@ class Metric:
 
     @cached_property
     def labels(self) -> list[Labels]:
-        """Each set of labels that some row has. Where a column is optional, they differ in their scorers too."""
-        return list({id(row.labels): row.labels for row in self.rows}.values())
+        return distinct_labels(self.rows)
 
     @property
     def observer(self) -> str:

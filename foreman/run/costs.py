@@ -11,6 +11,8 @@ from foreman.project.user_function import HttpRules
 
 def costs_of(call: Call, models: Sequence[Model], rules: HttpRules | None = None) -> Iterator[float | None]:
     """One for each reply of a model. Of several models under one name, the first counts."""
+    if not any(model.price for model in models):
+        models = ()  # finding which was asked parses a function's request
     for exchange in call.exchanges:
         if reply := exchange.response:
             asked = next((model for model in models if _was_asked(model, call, exchange)), None)
